@@ -12,10 +12,11 @@ _TERMS_PER_CELL = 20
 _TERMS_PER_CALL = 16_000
 _WORTH_ROTATING = 100
 _WORTH_ANNEALING = 100_000
+_WORTH_ANOTHER_ROUND = 100_000_000
 _BEYOND_ANY_MEMORY = 2**50
 _MOST_ROTATIONS = 40_000
 _ROTATIONS_PER_TABLE = 300
-_HEAT = 0.5
+_HEATS = (0.5, 0.8, 0.8, 0.8)
 
 
 class ProductTree:
@@ -54,14 +55,21 @@ def regroup(tree: ProductTree) -> None:
     rotations.descend()
     cost, large = rotations.cost(), sum(tree.sizes[table] > SMALL_TABLE for table in tree.operands)
     # However they are grouped, the leaves must be read.
-    avoidable = cost - _TERMS_PER_CELL * sum(n for t, n in enumerate(tree.sizes) if t not in tree.operands)
-    avoidable -= _TERMS_PER_CALL * sum(not tree.constant[table] for table in tree.operands)
-    if avoidable > _WORTH_ANNEALING and large:
+    unavoidable = _TERMS_PER_CELL * sum(n for t, n in enumerate(tree.sizes) if t not in tree.operands)
+    unavoidable += _TERMS_PER_CALL * sum(not tree.constant[table] for table in tree.operands)
+    # One round can end twice as dear as another, so a very costly tree gets several.
+    for round_number, heat in enumerate(_HEATS):
+        avoidable = cost - unavoidable
+        if not large or avoidable <= _WORTH_ANNEALING + round_number * _WORTH_ANOTHER_ROUND:
+            return
         before = list(tree.scopes), list(tree.sizes), list(tree.constant), dict(tree.operands)
-        rotations.anneal(min(3 * isqrt(avoidable), _ROTATIONS_PER_TABLE * large, _MOST_ROTATIONS))
+        rotations = _Rotations(tree)
+        steps = min(3 * isqrt(avoidable), _ROTATIONS_PER_TABLE * large, _MOST_ROTATIONS)
+        rotations.anneal(steps, heat, Random(round_number))
         rotations.descend()
-        if rotations.cost() > cost:
+        if (new_cost := rotations.cost()) > cost:
             tree.scopes, tree.sizes, tree.constant, tree.operands = before
+        cost = min(cost, new_cost)
 
 
 def centre(tree: ProductTree, root: int) -> None:
@@ -116,12 +124,12 @@ class _Rotations:
                 outer = self._users[inner]
                 pending += [outer, *operands[outer], *operands[inner]]
 
-    def anneal(self, steps: int) -> None:
-        random, tree = Random(0), self._tree
+    def anneal(self, steps: int, first_heat: float, random: Random) -> None:
+        tree = self._tree
         results = list(tree.operands)
         batch = max(100, len(results) // 4)
         for done in range(0, steps, batch):
-            heat = _HEAT * (1 - done / steps)
+            heat = first_heat * (1 - done / steps)
             for table in random.choices(results, [tree.sizes[table] ** 0.7 for table in results], k=batch):
                 inner = random.choice(tree.operands[table]) if random.random() < 0.3 else table
                 self._rotate(inner, random.getrandbits(1), heat * random.expovariate(1))
