@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import expect
 
 from benchmarks.harness import MODELS
 from benchmarks.report import Table
@@ -18,7 +17,8 @@ TARGETS = {
     "munin": (["R_APB_FORCE", "L_MED_LAT_WA", "R_ULN_AMP_WA", "DIFFN_TYPE"], 10, 3),
 }
 CASES = list(TARGETS)
-ROUNDS = 3
+ROUNDS = 5
+PAUSE_MS = 300
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
@@ -28,8 +28,15 @@ from jt_widgets.model.numerals import percentages
 
 net = jt.load({path!r})
 places = laid_out(net).positions
-prior = jt.JunctionTree(net).query()
+checker = jt.JunctionTree(net)
+prior = checker.query()
 likeliest = {{name: max(prior[name], key=prior[name].get) for name in net}}
+
+def texts(evidence, bars):
+    marginals = checker.query(evidence).marginals
+    rows = ((n, zip(net.states[n], percentages(marginals[n]))) for n in net)
+    every = {{f"{{name}} = {{state}}": text for name, row in rows for state, text in row}}
+    return {{bar: every[bar] for bar in bars}}
 
 def stock():
     # The same engine, a layout for free, and only the labels that change are sent.
@@ -69,11 +76,12 @@ def stock():
     return widget
 """
 
-# Milliseconds from `start` until `isDone` holds and the frame that shows it has been painted.
-TIME = """window.timeUntil = async (start, isDone) => {
-    const frame = () => new Promise(requestAnimationFrame), began = performance.now();
-    start();
-    do await frame(); while (!isDone());
+# Milliseconds from calling `act` until it is done and the frame that shows its result has been painted.
+TIME = """window.nextFrame = () => new Promise(requestAnimationFrame);
+window.timeToPaint = async (act) => {
+    const began = performance.now();
+    await act();
+    await nextFrame();
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - began;
 }; window.stockCy = () => document.querySelector(".custom-widget")?._cyreg?.cy; null"""
@@ -81,19 +89,26 @@ FIRST_PAINT = """([source, isStock, edges]) => {
     jupyterapp.shell.currentWidget.content.model.sharedModel.cells[0].setSource(source);
     const links = () => document.querySelector(".jt-cytoscape")?._cyreg?.cy.edges().length;
     const isOurs = () => links() === edges || document.querySelector(".jt-painting");
-    return timeUntil(
-        () => jupyterapp.commands.execute("notebook:run-all-cells"),
-        () => isStock ? stockCy()?.edges().length === edges : isOurs(),
-    );
+    return timeToPaint(async () => {
+        jupyterapp.commands.execute("notebook:run-all-cells");
+        while (!(isStock ? stockCy()?.edges().length === edges : isOurs()))
+            await new Promise((resolve) => setTimeout(resolve));
+    });
 }"""
-OUR_CLICK = """(bar) => {
-    const before = bar.ariaPressed;
-    return timeUntil(() => bar.click(), () => bar.ariaPressed !== before);
-}"""
-STOCK_CLICK = """(name) => {
+# A click's result is listened for. Polling would make frames that a user's page does not have.
+OUR_CLICK = """(bar) => timeToPaint(() => new Promise((resolve) => {
+    const changes = new MutationObserver(() => resolve(changes.disconnect()));
+    changes.observe(bar, {attributeFilter: ["aria-pressed"]});
+    bar.click();
+}))"""
+STOCK_CLICK = """(name) => timeToPaint(() => new Promise((resolve) => {
     const node = stockCy().$id(name), before = node.data("text");
-    return timeUntil(() => node.emit("tap"), () => node.data("text") !== before);
-}"""
+    const onData = () => node.data("text") !== before && resolve(void node.off("data", onData));
+    node.on("data", onData).emit("tap");
+}))"""
+SHOWN = """() => Object.fromEntries(
+    [...document.querySelectorAll(".jt-bar")].map((bar) => [bar.ariaLabel, bar.lastChild.textContent]),
+)"""
 FRAMES = """async (canvas, gesture) => {
     const {x, y, width, height} = canvas.getBoundingClientRect(), times = [];
     const at = {clientX: x + width / 2, clientY: y + height / 2, bubbles: true, cancelable: true};
@@ -116,26 +131,29 @@ def first_paint(lab, source, is_stock):
     return lab.page.evaluate(FIRST_PAINT, [source, is_stock, lab.value("len(net.edges)")])
 
 
-def our_clicks(lab, names):
-    bench, times = lab.page.locator(".jt"), []
-    for name in names * 2:
-        if not lab.value("len(net) < 100"):
+def our_clicks(lab, clicks, zooms):
+    bench, times, seen = lab.page.locator(".jt"), [], []
+    for name, state in clicks:
+        if zooms:
             bench.get_by_role("combobox", name="Find a variable").fill(name)
             lab.page.keyboard.press("Enter")
-        bar = button(bench, f"{name} = {lab.value(f'likeliest[{name!r}]')}")
-        lab.page.wait_for_timeout(300)
+        # Finding by role is heavy work for the page, so it comes before the pause.
+        bar = button(bench, f"{name} = {state}").element_handle()
+        lab.page.wait_for_timeout(PAUSE_MS)
         times.append(bar.evaluate(OUR_CLICK))
-        expected = f"jt.JunctionTree(net, bench.tree.order).query(bench.evidence).marginals[{name!r}]"
-        expect(bar).to_contain_text(lab.value(f"percentages({expected})[prior.marginals[{name!r}].argmax()]"))
+        seen.append((lab.value("dict(bench.evidence)"), lab.page.evaluate(SHOWN)))
+    for evidence, shown in seen:
+        assert shown
+        assert shown == lab.value(f"texts({evidence!r}, {list(shown)!r})")
     return times
 
 
-def stock_clicks(lab, names):
+def stock_clicks(lab, clicks, zooms):
     times = []
-    for name in names * 2:
-        if not lab.value("len(net) < 100"):
+    for name, _ in clicks:
+        if zooms:
             lab.page.evaluate("(name) => void stockCy().zoom(0.8).center(stockCy().$id(name))", name)
-        lab.page.wait_for_timeout(300)
+        lab.page.wait_for_timeout(PAUSE_MS)
         times.append(lab.page.evaluate(STOCK_CLICK, name))
     return times
 
@@ -153,13 +171,16 @@ def frame_times(lab):
 def measure(lab, name, table):
     names, least_for_click, least_for_paint = TARGETS[name]
     lab.run(SET_UP.format(path=str(MODELS / "bnlearn" / f"{name}.bif.gz")))
+    # Each variable is observed, and then each is retracted, twice over.
+    sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in names] * 4
+    zooms = name == "munin"
     paints, clicks = ([], []), ([], [])
     for _ in range(ROUNDS):
         paints[0].append(first_paint(lab, "bench = jt.Workbench(net); bench", is_stock=False))
-        clicks[0].extend(our_clicks(lab, names))
-        frames = frame_times(lab) if name == "munin" else {}
+        clicks[0].extend(our_clicks(lab, sequence, zooms))
+        frames = frame_times(lab) if zooms else {}
         paints[1].append(first_paint(lab, "stock()", is_stock=True))
-        clicks[1].extend(stock_clicks(lab, names))
+        clicks[1].extend(stock_clicks(lab, sequence, zooms))
     for what, times, least in ("click", clicks, least_for_click), ("first paint", paints, least_for_paint):
         ours, stock = map(np.median, times)
         if least:

@@ -7,7 +7,7 @@ import { useDetail } from "./detail";
 import { Links } from "./Links";
 import { type Painter, Painting } from "./Painting";
 import { type Palette, readPalette } from "./palette";
-import { type Box, boxAt, type Link, overlaps, type Point, type Scene } from "./scene";
+import { type Box, boundsOf, boxAt, type Link, overlaps, type Point, type Scene } from "./scene";
 
 export const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
@@ -144,6 +144,7 @@ export function Canvas(props: Props): VNode {
       )}
       {palette && !cards && <Painting scene={scene} camera={camera} palette={palette} paint={paint} />}
       <div class="jt-world" ref={world}>
+        {cards && <Sheet boxes={cards} />}
         {hasSize &&
           cards?.map((box) => (
             <div key={box.id} onFocusIn={revealFocused(box)}>
@@ -160,6 +161,18 @@ export function Canvas(props: Props): VNode {
       </div>
     </section>
   );
+}
+
+function Sheet({ boxes }: { boxes: Box[] }): VNode | null {
+  if (!boxes.length) return null;
+  const { left, top, right, bottom } = boundsOf({ boxes, links: [] });
+  const place = {
+    left: `${left}px`,
+    top: `${top}px`,
+    width: `${right - left}px`,
+    height: `${bottom - top}px`,
+  };
+  return <div class="jt-sheet" style={place} />;
 }
 
 function steer(event: KeyboardEvent, camera: Camera, scene: Scene): boolean {

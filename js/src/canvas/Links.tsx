@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKernel } from "../kernel/hooks";
 import { type Camera, ZOOMS } from "./camera";
+import { dozeWhenIdle } from "./dozing";
 import { Elements } from "./elements";
 import { cytoscapeStyle, type Palette } from "./palette";
 import type { Bounds, Link, Point, Scene } from "./scene";
@@ -65,6 +66,7 @@ function connect(
   cy.minZoom(ZOOMS.least);
   cy.maxZoom(ZOOMS.most);
   cy.autounselectify(true);
+  dozeWhenIdle(cy);
   cy.boxSelectionEnabled(Boolean(gestures().onBoxSelect));
 
   let isFollowing = false;

@@ -6,6 +6,7 @@ import { type Bounds, type Box, contains, linksWithin, overlaps, type Scene } fr
 /** More HTML boxes than this make clicks and panning sluggish. */
 const MOST_CARDS = 130;
 const LEAST_CARD_ZOOM = 0.36;
+const REST_MS = 150;
 const NOTHING: Scene = { boxes: [], links: [] };
 
 interface Detail {
@@ -19,6 +20,8 @@ interface Detail {
 export function useDetail(scene: Scene, camera: Camera): Detail {
   const isSmall = scene.boxes.length <= MOST_CARDS;
   const [area, setArea] = useState<Bounds | null>(null);
+  // Where the view has come to rest. Cards beyond it would only slow each click.
+  const [resting, setResting] = useState<Bounds | null>(null);
   useLayoutEffect(() => {
     if (isSmall) return;
     return effect(() => {
@@ -29,13 +32,20 @@ export function useDetail(scene: Scene, camera: Camera): Detail {
       // The area has a margin, so that most steps of a pan change nothing but a transform.
       const fits = (old: Bounds): boolean => contains(old, bounds) && contains(widened(bounds, 0.7), old);
       setArea((old) => (!isNear ? null : old && fits(old) ? old : widened(bounds, 0.15)));
+      setResting(null);
+      const timer = setTimeout(() => setResting(widened(bounds, 0.02)), REST_MS);
+      return () => clearTimeout(timer);
     });
   }, [scene, camera, isSmall]);
-  return useMemo(() => {
-    if (isSmall) return { cards: scene.boxes, linked: scene };
-    if (!area) return { cards: null, linked: NOTHING };
-    return { cards: scene.boxes.filter((box) => overlaps(box, area)), linked: linksWithin(scene, area) };
-  }, [scene, area, isSmall]);
+  const linked = useMemo(
+    () => (isSmall ? scene : area ? linksWithin(scene, area) : NOTHING),
+    [scene, area, isSmall],
+  );
+  const cards = useMemo(
+    () => (isSmall ? scene.boxes : area && scene.boxes.filter((box) => overlaps(box, resting ?? area))),
+    [scene, area, resting, isSmall],
+  );
+  return { cards, linked };
 }
 
 function widened({ left, top, right, bottom }: Bounds, share: number): Bounds {

@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Box } from "../../canvas/scene";
@@ -5,29 +6,27 @@ import { percentages, short } from "../../ui/numerals";
 import { useBench } from "../bench";
 import type { Finding } from "../synced";
 import { finishLink } from "./actions";
-
-/** As in jt_widgets/model/footprint.py, which sizes the boxes. */
-export const MONITOR = { header: 26, row: 19, padding: 3, mostRows: 12 };
-
-/** The states that a monitor has room for: all of them, or else the most probable. */
-export function shownStates(count: number, marginal: ArrayLike<number>): number[] {
-  const all = Array.from({ length: count }, (_, index) => index);
-  if (count <= MONITOR.mostRows) return all;
-  return all.sort((a, b) => (marginal[b] ?? 0) - (marginal[a] ?? 0)).slice(0, MONITOR.mostRows - 1);
-}
+import { BarShapes } from "./BarShapes";
+import { MONITOR, shownStates } from "./footprint";
+import { useReadings } from "./readings";
 
 export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bench = useBench();
   const [name, states] = [box.id, box.states ?? []];
-  const [marginal, prior] = [bench.part(bench.beliefs.value, name), bench.part(bench.priors.value, name)];
-  const [texts, priorTexts] = [percentages(marginal), percentages(prior)];
+  // Only the row under the pointer has a tooltip, because a changed title makes the browser restyle its row.
+  const [pointed, setPointed] = useState<number>();
+  const prior = bench.part(bench.priors.value, name);
+  const priorTexts = percentages(prior);
   const approximation = bench.approximation.value;
   const errors = bench.part(bench.errors.value, name);
+  const marginal = useMarginal(name, pointed !== undefined || errors.length > 0);
   const { states: starred, beside } = bench.marks.value;
   const star = states.indexOf(starred?.get(name) ?? "");
   const other = beside && bench.part(beside.beliefs, name);
   const [isExpanded, setExpanded] = useState(false);
   const isHard = finding?.kind === "observed" || finding?.kind === "intervened";
+  const isEstimate = approximation !== null && !isHard;
+  const sign = isEstimate ? (approximation.isConverged ? "≈" : "?") : "";
 
   // Rows hold still under a finding, so that a second click in the same place retracts it.
   const last = useRef<{ states: string[]; rows: number[] }>(null);
@@ -39,6 +38,24 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
     star < 0 || last.current.rows.includes(star) ? last.current.rows : last.current.rows.with(-1, star);
   const rows = isExpanded && hasMore ? [...states.keys()] : likeliest;
 
+  const errorOf = (index: number): number | undefined => (isHard ? undefined : errors[index]);
+  const remarks = (index: number): string[] => {
+    const error = errorOf(index);
+    return [
+      priorTexts[index] && `prior ${priorTexts[index]}`,
+      other && `${beside.title} ${percentages(other)[index]}`,
+      error !== undefined && `standard error ${short(error, 2)}`,
+      isEstimate && approximation.summary,
+    ].filter((remark) => typeof remark === "string");
+  };
+  const tooltip = (index: number): string => {
+    const probability = marginal[index];
+    const digits = probability === undefined ? "no answer" : short(probability, 6);
+    return [`${name} = ${states[index]}`, digits, ...remarks(index)].join("\n");
+  };
+  const width = box.width - 2 * MONITOR.padding;
+  const list = useReadings(name, { rows, width, sign, remarks });
+
   const onClick = (event: MouseEvent | KeyboardEvent, state: string): void => {
     if (bench.linking.value) finishLink(bench, name);
     else if (event.altKey) bench.kernel.do("toggle_ruled_out", { name, state });
@@ -46,33 +63,18 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   };
   const bar = (index: number): VNode => {
     const state = states[index] as string;
-    const [probability, before] = [marginal[index], prior[index]];
     const isExcluded = finding && !isHard && finding.weights[index] === 0;
-    const error = isHard ? undefined : errors[index];
-    const isEstimate = approximation !== null && !isHard;
-    const remarks = [
-      before !== undefined && `prior ${priorTexts[index]}`,
-      other && `${beside.title} ${percentages(other)[index]}`,
-      error !== undefined && `standard error ${short(error, 2)}`,
-      isEstimate && approximation.summary,
-    ].filter(Boolean);
+    const error = errorOf(index);
     return (
       <button
         type="button"
         key={state}
-        class={`jt-bar ${isExcluded ? "is-excluded" : ""} ${isEstimate ? "is-estimate" : ""}`}
+        class={isExcluded ? "jt-bar is-excluded" : "jt-bar"}
         aria-label={`${name} = ${state}`}
-        style={{
-          backgroundSize: `${before === undefined ? 0 : 2}px 17px, ${100 * (probability ?? 0)}% 17px`,
-          backgroundPositionX: `${100 * (before ?? 0)}%, 0`,
-        }}
         aria-pressed={isHard && finding.weights[index] === 1}
-        aria-description={[texts[index] ?? "no answer", ...remarks].join(", ")}
-        title={[
-          `${name} = ${state}`,
-          probability === undefined ? "no answer" : short(probability, 6),
-          ...remarks,
-        ].join("\n")}
+        title={index === pointed ? tooltip(index) : undefined}
+        onPointerEnter={() => setPointed(index)}
+        onPointerLeave={() => setPointed(undefined)}
         onClick={(event) => onClick(event, state)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || !event.altKey) return;
@@ -81,16 +83,19 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
         }}
       >
         {other && <span class="jt-beside" style={{ width: `${100 * (other[index] ?? 0)}%` }} />}
-        {error !== undefined && <ErrorBar middle={probability ?? 0} reach={2 * error} />}
+        {error !== undefined && <ErrorBar middle={marginal[index] ?? 0} reach={2 * error} />}
         {index === star && <span class="jt-star">★</span>}
-        <span class={`jt-state ${state.length > 5 ? "may-overflow" : ""}`}>{state}</span>
-        <span class="jt-number">{`${isEstimate ? (approximation.isConverged ? "≈" : "?") : ""}${texts[index] ?? "–"}`}</span>
+        <span class={state.length > 5 ? "jt-state may-overflow" : "jt-state"}>{state}</span>
+        <span class="jt-number">–</span>
       </button>
     );
   };
   return (
     <div class="jt-bars">
-      <div class={isExpanded && hasMore ? "jt-scrolls" : ""}>{rows.map(bar)}</div>
+      <div ref={list} class={isExpanded && hasMore ? "jt-scrolls" : ""}>
+        <BarShapes width={width} priors={rows.map((index) => prior[index])} isEstimate={isEstimate} />
+        {rows.map(bar)}
+      </div>
       {hasMore && (
         <button
           type="button"
@@ -103,6 +108,18 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
       )}
     </div>
   );
+}
+
+/** The present marginal. It causes a render only if it changes which states have a row, or `isFollowed`. */
+function useMarginal(name: string, isFollowed: boolean): Float64Array {
+  const bench = useBench();
+  const rows = useComputed(() => {
+    const marginal = bench.part(bench.beliefs.value, name);
+    return shownStates(marginal.length, marginal).join();
+  });
+  // Reading a value is what subscribes to it.
+  void (isFollowed ? bench.beliefs : rows).value;
+  return bench.part(bench.beliefs.peek(), name);
 }
 
 function ErrorBar({ middle, reach }: { middle: number; reach: number }): VNode {

@@ -1,6 +1,6 @@
 import { type Painter, paintFrame, paintLines } from "../../canvas/Painting";
 import type { Bench } from "../bench";
-import { MONITOR, shownStates } from "./Bars";
+import { MONITOR, shownStates } from "./footprint";
 
 /** A monitor from afar: its bars without their words. */
 export function monitorPainter(bench: Bench): Painter {
