@@ -9,8 +9,19 @@ from tests.browser.gestures import CLICK_ON_EACH_REPAINT, button
 from tests.browser.lab import open_lab
 from tests.browser.servers import chromium, find_chromium
 
-CASES = ["clicks", "widgets"]
 MOST_MEGABYTES = 1
+SET_UP = f"""
+import anywidget, gc, tracemalloc
+
+class Empty(anywidget.AnyWidget):
+    _esm = "export default {{ render({{ el }}) {{ el.innerHTML = '<p class=empty>Empty</p>'; }} }}"
+
+alarm = jt.load({str(MODELS / "bnlearn" / "alarm.bif.gz")!r})
+bench = jt.Workbench()
+tracemalloc.start()
+"""
+WORKBENCH = "bench.close(); bench = jt.Workbench(alarm); display(bench)"
+EMPTY = "bench.layout.close(); bench.close(); bench = Empty(); display(bench)"
 
 
 def held(lab):
@@ -26,16 +37,24 @@ def held(lab):
     return [kernel / 1e6, page["JSHeapUsedSize"] / 1e6, page["Nodes"], page["JSEventListeners"]]
 
 
-def clicks(lab, count):
-    if not lab.page.locator(".jt").count():
-        lab.show("bench = jt.Workbench(alarm); display(bench)")
+def click(lab, count):
     button(lab.page, "BP = LOW").evaluate(CLICK_ON_EACH_REPAINT, count)
 
 
-def widgets(lab, count):
-    lab.show("bench.close(); bench = jt.Workbench(alarm); display(bench)")
-    for _ in range(count - 1):
-        lab.show()
+def reopen(lab, count):
+    for _ in range(count):
+        lab.cells()
+        lab.page.locator(".jt-links canvas, .empty").first.wait_for()
+
+
+# The cell, what is repeated, and how often: first to fill the undo history and the browser's caches of
+# compiled code, and then to be measured. The empty widgets show what the host itself leaves.
+USES = {
+    "clicks": (WORKBENCH, click, 300, 500),
+    "workbenches": (WORKBENCH, reopen, 100, 50),
+    "empty anywidgets": (EMPTY, reopen, 100, 50),
+}
+CASES = list(USES)
 
 
 def run(cases):
@@ -45,15 +64,17 @@ def run(cases):
         tempfile.TemporaryDirectory() as folder,
         open_lab(browser, Path(folder)) as lab,
     ):
-        lab.run(f"alarm = jt.load({str(MODELS / 'bnlearn' / 'alarm.bif.gz')!r}); bench = jt.Workbench()")
-        lab.run("import gc, tracemalloc; tracemalloc.start()")
+        lab.run(SET_UP)
         for name in cases:
-            # The first round fills the undo history and the browser's caches of compiled code.
-            use, warm_up, count = {"clicks": (clicks, 300, 500), "widgets": (widgets, 20, 50)}[name]
+            cell, use, warm_up, count = USES[name]
+            lab.cells(cell)
             use(lab, warm_up)
             before = held(lab)
             use(lab, count)
             growth = [after - start for after, start in zip(held(lab), before, strict=True)]
             is_met = max(growth[:2]) <= MOST_MEGABYTES and max(growth[2:]) < count
-            table.add(f"{count} {name}", *growth, met=is_met)
+            if cell is WORKBENCH:
+                table.add(f"{count} {name}", *growth, met=is_met)
+            else:
+                table.add_for_comparison(f"{count} {name}", *growth)
     return table

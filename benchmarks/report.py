@@ -22,6 +22,10 @@ class Table:
         self.missed |= not met
         self._line([*map(_text, cells), "met" if met else "**missed**"])
 
+    def add_for_comparison(self, *cells):
+        """A row that measures something else than this project, and so has no target."""
+        self._line([*map(_text, cells), ""])
+
     def _line(self, cells):
         self.lines.append(f"| {' | '.join(cells)} |")
         print(self.lines[-1], flush=True)

@@ -114,6 +114,8 @@ class Shell(anywidget.AnyWidget):
 
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:
+            # A message waits for the front end to start, which then sees the closing; see kernel/release.ts.
+            self.send({"isClosing": True})
             self._canvas.close()
             self.layout.close()
         super().close()

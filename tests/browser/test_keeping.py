@@ -122,17 +122,3 @@ def test_pictures_and_code_are_exported(lab):
     scope = {}
     exec(lab.page.evaluate("navigator.clipboard.readText()"), scope)
     assert scope["network"] == jt.examples.asia()
-
-
-def test_a_closed_widget_leaves_no_picture_in_the_page(lab):
-    bench = lab.show(ASIA)
-    monitor(bench, "tub").evaluate("(element) => { window.closedMonitor = new WeakRef(element); }")
-    lab.show("bench.close(); " + ASIA)
-    tools = lab.page.context.new_cdp_session(lab.page)
-
-    def is_freed():
-        lab.page.wait_for_timeout(200)
-        tools.send("HeapProfiler.collectGarbage")
-        return lab.page.evaluate("window.closedMonitor.deref() === undefined")
-
-    assert any(is_freed() for _ in range(25))

@@ -54,7 +54,7 @@ async function hosted(kernel: Kernel, container: HTMLElement): Promise<Instance 
     dispose() {
       cy.destroy();
       view.remove();
-      // JupyterLab keeps a closed widget's model, and so its views. This one must hold nothing of ours.
+      // ipycytoscape's model keeps its removed views, so this one must hold nothing of ours.
       view.cytoscape_obj = undefined;
     },
   };

@@ -1,18 +1,24 @@
 // A page never unloads a module, and anywidget would load one for each widget. This stand-in loads each
-// real module once. It is also too small to trip anywidget's two-second limit on loading.
+// real module once, so keep it tiny. That also keeps it within anywidget's two-second limit on loading.
 import { importSource } from "../kernel/import-source";
 import type { WidgetModel } from "../kernel/model";
+import type { WidgetModule } from "../ui/widget";
 
-type Module = { default: { render(options: unknown): () => void } };
+const page = globalThis as { jtWidgetsModules?: Map<string, Promise<{ default: WidgetModule }>> };
 
-const page = globalThis as { jtWidgetsModules?: Map<string, Promise<Module>> };
+async function moduleOf(model: WidgetModel): Promise<WidgetModule> {
+  const source = model.get("_module") as string;
+  page.jtWidgetsModules ??= new Map();
+  const module = page.jtWidgetsModules.get(source) ?? importSource<{ default: WidgetModule }>(source);
+  page.jtWidgetsModules.set(source, module);
+  return (await module).default;
+}
 
 export default {
-  async render(options: { model: WidgetModel }): Promise<() => void> {
-    const source = options.model.get("_module") as string;
-    page.jtWidgetsModules ??= new Map();
-    const module = page.jtWidgetsModules.get(source) ?? importSource<Module>(source);
-    page.jtWidgetsModules.set(source, module);
-    return (await module).default.render(options);
+  initialize(options: Parameters<WidgetModule["initialize"]>[0]): void {
+    moduleOf(options.model).then((module) => module.initialize(options));
+  },
+  async render(options: Parameters<WidgetModule["render"]>[0]): Promise<() => void> {
+    return (await moduleOf(options.model)).render(options);
   },
 };

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { KernelContext } from "../kernel/hooks";
 import { Kernel } from "../kernel/kernel";
 import type { WidgetHost, WidgetModel } from "../kernel/model";
+import { releaseOnClose } from "../kernel/release";
 
 export const DarkContext = createContext(false);
 
@@ -12,9 +13,18 @@ interface RenderOptions {
   host?: WidgetHost;
 }
 
+export interface WidgetModule {
+  initialize(options: { model: WidgetModel }): void;
+  render(options: RenderOptions): () => void;
+}
+
 /** An anywidget module that shows `content` in each of the model's views. */
-export function widget(content: (kernel: Kernel) => VNode): { render(options: RenderOptions): () => void } {
+export function widget(content: (kernel: Kernel) => VNode): WidgetModule {
   return {
+    initialize({ model }) {
+      // Not awaited: the widget must show even where the page has no ipycytoscape.
+      releaseOnClose(model).catch(console.debug);
+    },
     render({ model, el, host }) {
       const view = new AbortController();
       const kernel = new Kernel(model, host, view.signal);

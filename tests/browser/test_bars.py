@@ -1,0 +1,68 @@
+"""The numbers and shapes of a monitor are written apart from its rows, and must never part from them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import ASIA, button, monitor
+
+# For each row: its name, its text, and the share of the row that the bar is painted over.
+ROWS = """(monitor) => [...monitor.querySelectorAll(".jt-bar")].map((row) => {
+    const bars = monitor.querySelector("polygon"), toShape = bars.getScreenCTM().inverse();
+    const {x, y, width, height} = row.getBoundingClientRect();
+    const at = (step) => new DOMPoint(x + width * (step + 0.5) / 200, y + height / 2);
+    const filled = [...Array(200).keys()].filter((i) => bars.isPointInFill(at(i).matrixTransform(toShape)));
+    return [row.ariaLabel, row.lastChild.textContent, filled.length / 200];
+})"""
+DIE = """
+import numpy as np
+rising = np.arange(1, 21) ** 2 / 2870
+bench = jt.Workbench(jt.BayesianNetwork([
+    jt.Node("Coin", ["up", "down"], table=[0.9, 0.1]),
+    jt.Node("Die", range(20), parents=["Coin"], table=[rising, rising[::-1]]),
+]))
+bench
+"""
+
+
+def assert_shows(lab, bench, name):
+    marginal = lab.value(f"dict(bench.posterior[{name!r}])")
+    rows = monitor(bench, name).evaluate(ROWS)
+    assert rows
+    for label, text, length in rows:
+        probability = marginal[label.removeprefix(f"{name} = ")]
+        assert float(text.strip("<>%")) == pytest.approx(100 * probability, abs=0.1)
+        assert length == pytest.approx(probability, abs=0.01)
+    return [label for label, _, _ in rows]
+
+
+def test_bars_and_numbers_follow_rows_that_change_places(lab):
+    bench = lab.show(DIE)
+    assert assert_shows(lab, bench, "Die")[0] == "Die = 19"
+    button(bench, "Coin = down").click()
+    assert assert_shows(lab, bench, "Die")[0] == "Die = 0"
+    button(bench, "9 more states").click()
+    assert len(assert_shows(lab, bench, "Die")) == 20
+    button(bench, "Die = 15").click()
+    assert_shows(lab, bench, "Die")
+    button(bench, "Clear").click()
+    assert_shows(lab, bench, "Die")
+
+
+def test_bars_and_numbers_follow_an_edit_that_shifts_the_beliefs(lab):
+    bench = lab.show(ASIA)
+    lab.run("bench.network = bench.network.without_node('asia'); bench.evidence = {'xray': 'yes'}")
+    expect(button(bench, "xray = yes")).to_have_attribute("aria-pressed", "true")
+    for name in lab.value("list(bench.network)"):
+        assert_shows(lab, bench, name)
+
+
+def test_the_tooltip_and_the_description_follow_the_beliefs(lab):
+    bench = lab.show(ASIA)
+    bar = button(bench, "smoke = yes")
+    bar.hover()
+    expect(bar).to_have_attribute("title", "smoke = yes\n0.5\nprior 50.0%")
+    lab.run("bench.evidence = {'lung': jt.Likelihood([1.001, 1])}")
+    expect(bar).to_have_attribute("title", "smoke = yes\n0.500022\nprior 50.0%")
+    lab.page.mouse.move(0, 0)
+    lab.run("bench.evidence = {'lung': 'yes'}")
+    expect(bar).to_have_accessible_description("90.9%, prior 50.0%")
