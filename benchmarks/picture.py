@@ -18,7 +18,7 @@ TARGETS = {
 }
 CASES = list(TARGETS)
 ROUNDS = 5
-PAUSE_MS = 300
+PAUSE_MS, PRESS_MS = 300, 80
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
@@ -59,6 +59,7 @@ def stock():
     arrows = {{"curve-style": "straight", "target-arrow-shape": "triangle", "width": 2}}
     widget = ipycytoscape.CytoscapeWidget(
         graph, cytoscape_layout={{"name": "preset"}}, layout={{"height": "760px"}},
+        auto_ungrabify=True, auto_unselectify=True,
         cytoscape_style=[{{"selector": "node", "style": look}}, {{"selector": "edge", "style": arrows}}],
     )
 
@@ -76,36 +77,41 @@ def stock():
     return widget
 """
 
-# Milliseconds from calling `act` until it is done and the frame that shows its result has been painted.
-TIME = """window.nextFrame = () => new Promise(requestAnimationFrame);
-window.timeToPaint = async (act) => {
-    const began = performance.now();
-    await act();
-    await nextFrame();
+# `painted` gives the time at which the next frame has been painted.
+HELPERS = """window.painted = async () => {
+    await new Promise(requestAnimationFrame);
     await new Promise((resolve) => setTimeout(resolve));
-    return performance.now() - began;
-}; window.stockCy = () => document.querySelector(".custom-widget")?._cyreg?.cy; null"""
-FIRST_PAINT = """([source, isStock, edges]) => {
+    return performance.now();
+};
+window.stockCy = () => document.querySelector(".custom-widget")?._cyreg?.cy;
+addEventListener("pointerup", (event) => { window.released = event.timeStamp; }, {capture: true});"""
+FIRST_PAINT = """async ([source, isStock, edges]) => {
     jupyterapp.shell.currentWidget.content.model.sharedModel.cells[0].setSource(source);
     const links = () => document.querySelector(".jt-cytoscape")?._cyreg?.cy.edges().length;
     const isOurs = () => links() === edges || document.querySelector(".jt-painting");
-    return timeToPaint(async () => {
-        jupyterapp.commands.execute("notebook:run-all-cells");
-        while (!(isStock ? stockCy()?.edges().length === edges : isOurs()))
-            await new Promise((resolve) => setTimeout(resolve));
-    });
+    const isDrawn = () => isStock ? stockCy()?.edges().length === edges : isOurs(), began = performance.now();
+    jupyterapp.commands.execute("notebook:run-all-cells");
+    while (!isDrawn()) await new Promise((resolve) => setTimeout(resolve));
+    return await painted() - began;
 }"""
-# A click's result is listened for. Polling would make frames that a user's page does not have.
-OUR_CLICK = """(bar) => timeToPaint(() => new Promise((resolve) => {
-    const changes = new MutationObserver(() => resolve(changes.disconnect()));
-    changes.observe(bar, {attributeFilter: ["aria-pressed"]});
-    bar.click();
-}))"""
-STOCK_CLICK = """(name) => timeToPaint(() => new Promise((resolve) => {
+# Each gives the place to click, and listens for the result. Polling would make frames that users do not have.
+OUR_TARGET = """(bar) => {
+    window.answered = new Promise((resolve) => {
+        const changes = new MutationObserver(() => resolve(changes.disconnect()));
+        changes.observe(bar, {attributeFilter: ["aria-pressed"]});
+    }).then(painted);
+    const {x, y, width, height} = bar.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+}"""
+STOCK_TARGET = """(name) => {
     const node = stockCy().$id(name), before = node.data("text");
-    const onData = () => node.data("text") !== before && resolve(void node.off("data", onData));
-    node.on("data", onData).emit("tap");
-}))"""
+    window.answered = new Promise((resolve) => {
+        const onData = () => node.data("text") !== before && resolve(void node.off("data", onData));
+        node.on("data", onData);
+    }).then(painted);
+    const {x, y} = stockCy().container().getBoundingClientRect();
+    return [x + node.renderedPosition("x"), y + node.renderedPosition("y")];
+}"""
 SHOWN = """() => Object.fromEntries(
     [...document.querySelectorAll(".jt-bar")].map((bar) => [bar.ariaLabel, bar.lastChild.textContent]),
 )"""
@@ -131,16 +137,21 @@ def first_paint(lab, source, is_stock):
     return lab.page.evaluate(FIRST_PAINT, [source, is_stock, lab.value("len(net.edges)")])
 
 
+def click(lab, place):
+    """Point, press and release as a person does. Gives the milliseconds from release to repaint."""
+    lab.page.mouse.move(*place)
+    lab.page.wait_for_timeout(PAUSE_MS)
+    lab.page.mouse.click(*place, delay=PRESS_MS)
+    return lab.page.evaluate("async () => await answered - released")
+
+
 def our_clicks(lab, clicks, zooms):
     bench, times, seen = lab.page.locator(".jt"), [], []
     for name, state in clicks:
         if zooms:
             bench.get_by_role("combobox", name="Find a variable").fill(name)
             lab.page.keyboard.press("Enter")
-        # Finding by role is heavy work for the page, so it comes before the pause.
-        bar = button(bench, f"{name} = {state}").element_handle()
-        lab.page.wait_for_timeout(PAUSE_MS)
-        times.append(bar.evaluate(OUR_CLICK))
+        times.append(click(lab, button(bench, f"{name} = {state}").evaluate(OUR_TARGET)))
         seen.append((lab.value("dict(bench.evidence)"), lab.page.evaluate(SHOWN)))
     for evidence, shown in seen:
         assert shown
@@ -153,8 +164,7 @@ def stock_clicks(lab, clicks, zooms):
     for name, _ in clicks:
         if zooms:
             lab.page.evaluate("(name) => void stockCy().zoom(0.8).center(stockCy().$id(name))", name)
-        lab.page.wait_for_timeout(PAUSE_MS)
-        times.append(lab.page.evaluate(STOCK_CLICK, name))
+        times.append(click(lab, lab.page.evaluate(STOCK_TARGET, name)))
     return times
 
 
@@ -198,7 +208,7 @@ def run(cases):
         tempfile.TemporaryDirectory() as folder,
         open_lab(browser, Path(folder), unlimited) as lab,
     ):
-        lab.page.evaluate(TIME)
+        lab.page.evaluate(HELPERS)
         for name in cases:
             measure(lab, name, table)
     return table

@@ -61,6 +61,11 @@ def test_a_huge_tree_can_be_looked_at_and_is_refused_before_anything_large_is_al
     assert tree.width >= 8
 
 
+def test_a_costly_plan_is_not_left_to_one_round_of_annealing(models):
+    # The first round alone ends at 1.4 GB.
+    assert jt.JunctionTree(jt.load(models / "bnlearn" / "munin1.bif.gz")).predicted_memory < 800e6
+
+
 def test_the_predicted_memory_is_enough():
     network = jt.examples.grid(6)
     enough = jt.JunctionTree(network).predicted_memory
