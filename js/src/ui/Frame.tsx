@@ -1,9 +1,10 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { effect, type Signal, useSignal } from "@preact/signals";
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { useKernel } from "../kernel/hooks";
+import type { Kernel } from "../kernel/kernel";
 import { IconButton } from "./Button";
-import { focused } from "./focus";
+import { focused, rendered } from "./focus";
 
 const FullContext = createContext<Signal<boolean>>(null as never);
 
@@ -38,6 +39,7 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
     () => kernel.isBusy.subscribe((isBusy) => frame.current?.setAttribute("aria-busy", String(isBusy))),
     [kernel],
   );
+  useLayoutEffect(() => layOutAnswersEarly(kernel, frame.current as HTMLElement), [kernel]);
   useLayoutEffect(() => holdFocus(frame.current as HTMLElement), []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -80,6 +82,15 @@ export function FullWindowButton(): VNode {
       }}
     />
   );
+}
+
+/** The browser would idle until its next frame and only then lay a gesture's outcome out. This uses the wait. */
+function layOutAnswersEarly(kernel: Kernel, frame: HTMLElement): () => void {
+  return effect(() => {
+    void kernel.revision.value;
+    // Updates from Python can come many to a frame, and are left alone.
+    if (kernel.isBusy.peek()) rendered().then(() => frame.offsetHeight);
+  });
 }
 
 /** When what had the focus is removed, what held it takes over, or the next key would edit the notebook. */
