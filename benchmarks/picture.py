@@ -22,7 +22,7 @@ PAUSE_MS, PRESS_MS = 300, 80
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
-import ipycytoscape, ipywidgets
+import gc, ipycytoscape, ipywidgets
 from jt_widgets.drawing.placement import laid_out
 from jt_widgets.model.numerals import percentages
 
@@ -132,7 +132,9 @@ FRAMES = """async (canvas, gesture) => {
 
 def first_paint(lab, source, is_stock):
     lab.cells("")
-    lab.run("ipywidgets.Widget.close_all()")
+    # Neither widget should pay for clearing the other away.
+    lab.run("bench = None; ipywidgets.Widget.close_all(); gc.collect()")
+    lab.page.request_gc()
     lab.page.wait_for_timeout(1000)
     return lab.page.evaluate(FIRST_PAINT, [source, is_stock, lab.value("len(net.edges)")])
 
