@@ -1,6 +1,7 @@
 """Click to repaint, first paint and panning in JupyterLab, beside a stock ipycytoscape widget."""
 
 import tempfile
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,9 @@ TARGETS = {
 }
 CASES = list(TARGETS)
 ROUNDS = 5
-PAUSE_MS, PRESS_MS = 300, 80
+PAUSE_MS = 300
+# Presses differ by up to a frame. A fixed one would release at the same point of a frame every time.
+PRESSES_MS = cycle(70 + 7 * step % 17 for step in range(17))
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
@@ -143,7 +146,7 @@ def click(lab, place):
     """Point, press and release as a person does. Gives the milliseconds from release to repaint."""
     lab.page.mouse.move(*place)
     lab.page.wait_for_timeout(PAUSE_MS)
-    lab.page.mouse.click(*place, delay=PRESS_MS)
+    lab.page.mouse.click(*place, delay=next(PRESSES_MS))
     return lab.page.evaluate("async () => await answered - released")
 
 
