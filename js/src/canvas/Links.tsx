@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKernel } from "../kernel/hooks";
 import { type Camera, ZOOMS } from "./camera";
-import { dozeWhenIdle } from "./dozing";
 import { Elements } from "./elements";
 import { cytoscapeStyle, type Palette } from "./palette";
+import { dozeWhenIdle, forgetPlace } from "./renderer";
 import type { Bounds, Link, Point, Scene } from "./scene";
 import { createInstance } from "./source";
 
@@ -66,7 +66,6 @@ function connect(
   cy.minZoom(ZOOMS.least);
   cy.maxZoom(ZOOMS.most);
   cy.autounselectify(true);
-  dozeWhenIdle(cy);
   cy.boxSelectionEnabled(Boolean(gestures().onBoxSelect));
 
   let isFollowing = false;
@@ -101,8 +100,6 @@ function connect(
     });
   });
 
-  // Cytoscape remembers where it is on the page, which goes wrong when an output above it grows.
-  const { renderer } = cy as unknown as { renderer(): { invalidateContainerClientCoordsCache(): void } };
-  const forgetPlace = (): void => renderer.call(cy).invalidateContainerClientCoordsCache();
-  cy.container()?.addEventListener("pointerdown", forgetPlace, { capture: true, signal: gone });
+  dozeWhenIdle(cy);
+  cy.container()?.addEventListener("pointerdown", () => forgetPlace(cy), { capture: true, signal: gone });
 }

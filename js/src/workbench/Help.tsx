@@ -34,7 +34,7 @@ const TABLES: Rows = [
 ];
 
 export function showHelp(bench: Bench): void {
-  const parts: Record<string, Rows> = bench.status.value.editable
+  const parts: Record<string, Rows> = bench.editable.value
     ? { Looking: LOOKING, Drawing: DRAWING, Tables: TABLES }
     : { Looking: LOOKING };
   bench.showDialog((close) => (

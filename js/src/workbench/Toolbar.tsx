@@ -1,4 +1,3 @@
-import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { Button, IconButton } from "../ui/Button";
 import { FullWindowButton } from "../ui/Frame";
@@ -12,9 +11,7 @@ import { SelectionBar } from "./network/SelectionBar";
 export function Toolbar(): VNode {
   const bench = useBench();
   const { kernel } = bench;
-  const editable = useComputed(() => bench.status.value.editable).value;
-  const canUndo = useComputed(() => bench.status.value.canUndo).value;
-  const canRedo = useComputed(() => bench.status.value.canRedo).value;
+  const [editable, canUndo, canRedo] = [bench.editable.value, bench.canUndo.value, bench.canRedo.value];
   const isAnalysing = bench.question.value !== null && bench.inspecting.value === null;
   const toggleAnalysis = (): void => {
     bench.inspecting.value = null;

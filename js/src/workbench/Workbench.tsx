@@ -1,4 +1,3 @@
-import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { boundsOf } from "../canvas/scene";
@@ -17,9 +16,8 @@ import { Toolbar } from "./Toolbar";
 
 export function Workbench(): VNode {
   const bench = useBench();
-  const { kernel, only } = bench;
+  const { kernel, only, isTooLarge } = bench;
   const lesson = kernel.trait<{ reference: string; remark: string } | null>("_lesson").value;
-  const isTooLarge = useComputed(() => bench.status.value.isTooLarge);
   const [renewPicture] = useState(() => followWithPicture(kernel));
   return (
     <Frame
@@ -64,9 +62,9 @@ function onShortcut(bench: Bench, event: KeyboardEvent): boolean {
   return true;
 }
 
-function stepHistory({ kernel, status, canEdit }: Bench, isRedo: boolean): void {
+function stepHistory({ kernel, canUndo, canRedo, canEdit }: Bench, isRedo: boolean): void {
   // While the kernel is behind, only it knows whether there is a step to take.
-  const hasStep = kernel.isBusy.value || (isRedo ? status.value.canRedo : status.value.canUndo);
+  const hasStep = kernel.isBusy.value || (isRedo ? canRedo : canUndo).value;
   if (canEdit.value && hasStep) kernel.do(isRedo ? "redo" : "undo");
 }
 

@@ -70,7 +70,11 @@ export class Bench {
   // Parts of the status on their own, so that a click, which changes the status, renders no more than the bars.
   readonly notice = computed(() => this.status.value.notice);
   readonly approximation = computed(() => this.status.value.approximation);
-  readonly canEdit = computed(() => this.status.value.editable && this.kernel.connection.value === "live");
+  readonly isTooLarge = computed(() => this.status.value.isTooLarge);
+  readonly canUndo = computed(() => this.status.value.canUndo);
+  readonly canRedo = computed(() => this.status.value.canRedo);
+  readonly editable = computed(() => this.status.value.editable);
+  readonly canEdit = computed(() => this.editable.value && this.kernel.connection.value === "live");
 
   constructor(readonly kernel: Kernel) {
     this.keys = new TypeAhead(kernel);

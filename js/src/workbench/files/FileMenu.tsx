@@ -21,7 +21,7 @@ export function FileMenu(): VNode {
     run: () =>
       pickFile(bench, [".csv", ".tsv", ".txt"], (upload) => bench.kernel.do("fit_upload", { ...upload })),
   };
-  return <Menu label="File" items={bench.status.value.editable ? [open, ...items, fit] : items} />;
+  return <Menu label="File" items={bench.editable.value ? [open, ...items, fit] : items} />;
 }
 
 function openUpload(bench: Bench, upload: Upload): void {

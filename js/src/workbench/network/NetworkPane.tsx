@@ -73,7 +73,7 @@ function LinkPreview(): VNode | null {
 function Welcome(): VNode {
   const bench = useBench();
   const { isDirected } = bench.network.value;
-  if (!bench.status.value.editable) return <div class="jt-welcome">This network has no variables.</div>;
+  if (!bench.editable.value) return <div class="jt-welcome">This network has no variables.</div>;
   return (
     <>
       <div class="jt-welcome">

@@ -1,7 +1,4 @@
-/**
- * Cytoscape asks for every frame for as long as it lives, even out of sight. That keeps the page awake and
- * takes processor time from the kernel. It has no option for this, so the renderer is driven directly.
- */
+/** What Cytoscape has no option for. No other file reaches into its renderer. */
 import type { Core } from "cytoscape";
 
 /** Textures that are still being sharpened by then ask for a redraw, which wakes the loop. */
@@ -12,13 +9,26 @@ interface Renderer {
   requestedFrame: boolean;
   renderLoopStarted: boolean;
   startRenderLoop(): void;
+  invalidateContainerClientCoordsCache(): void;
   redraw(options?: unknown): void;
   beforeRender(callback: (willDraw: boolean) => void, priority: number): void;
 }
 
-/** Ends the loop of frames once there is nothing to draw, and starts it again when there is. */
+function rendererOf(cy: Core): Renderer {
+  return (cy as unknown as { renderer(): Renderer }).renderer();
+}
+
+/** Cytoscape remembers where it is on the page, which goes wrong when an output above it grows. */
+export function forgetPlace(cy: Core): void {
+  rendererOf(cy).invalidateContainerClientCoordsCache();
+}
+
+/**
+ * Cytoscape asks for every frame for as long as it lives, even out of sight, which takes processor time from
+ * the kernel. This ends its loop once there is nothing to draw, and starts it again when there is.
+ */
 export function dozeWhenIdle(cy: Core): void {
-  const renderer = (cy as unknown as { renderer(): Renderer }).renderer();
+  const renderer = rendererOf(cy);
   const { redraw } = renderer;
   renderer.redraw = (options) => {
     redraw.call(renderer, options);
