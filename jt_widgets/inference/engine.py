@@ -1,11 +1,11 @@
 """From named findings to a posterior, or to an error that says why there is none."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from math import inf, prod
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,13 @@ from jt_widgets.structure import CliqueTree, moral_graph, triangulate
 
 # Fitting one target marginal solves the problem twice. Several take about this many times each.
 _ROUNDS_PER_TARGET = 8
+
+
+class Preview(NamedTuple):
+    """A part of a query's answer."""
+
+    marginals: dict[str, Array]
+    log_evidence_probability: float
 
 
 class Engine:
@@ -89,6 +96,17 @@ class Engine:
                 raise self._impossible(evidence, work_limit, progress)
             source = ExactSource(self._network, self._cliques, fit.weights, self._memory_limit, log_total)
             return self._posterior(evidence, fit, source)
+
+    def preview(self, given: Mapping[Any, Any] | None, names: Sequence[str]) -> Preview | None:
+        evidence, weights, targets = self._read(given)
+        with self._lock:
+            if self.solver is None or self._log_total is None or targets:
+                return None
+            answer = self.solver.preview(weights, [self._numbers[name] for name in names])
+            if answer is None:
+                return None
+            log_z, marginals = _without_rounding(answer[0], self._log_total, evidence), answer[1]
+            return Preview(dict(zip(names, marginals, strict=True)), log_z - self._log_total)
 
     def effort(self, evidence: Evidence, work_limit: float) -> Effort | None:
         """None if the query would be refused."""
@@ -208,10 +226,7 @@ class Engine:
         return self._posterior(evidence, fit, source)
 
     def _posterior(self, evidence: Evidence, fit: Fit, source: ExactSource) -> Posterior:
-        log_z, log_total = fit.log_z, source.known_log_total
-        # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
-        if log_total is not None and (log_z > log_total or not evidence):
-            log_z = log_z if any(isinstance(f, Likelihood) for f in evidence.values()) else log_total
+        log_z = _without_rounding(fit.log_z, source.known_log_total, evidence)
         return Posterior(self._network, evidence, fit.flat, log_z, source, True, self._split)
 
     def _only_zeros(self) -> "Engine":
@@ -270,6 +285,13 @@ class _SourceInParts(ExactSource):
             with suppress(TooLargeError):
                 return self.engine.joint_by_slices(self.weights, variables)
             raise
+
+
+def _without_rounding(log_z: float, log_total: float | None, evidence: Evidence) -> float:
+    """Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence."""
+    if log_total is not None and (log_z > log_total or not evidence):
+        return log_z if any(isinstance(f, Likelihood) for f in evidence.values()) else log_total
+    return log_z
 
 
 def _fit(solver: Solver, weights: Weights, targets: dict[int, Array]) -> Fit | None:

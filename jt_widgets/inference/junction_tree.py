@@ -6,7 +6,7 @@ from math import inf, prod
 from typing import Any, Self, overload
 
 from jt_widgets.inference.conditioning.work import DEFAULT_WORK_LIMIT, Effort, Progress, checked_work_limit
-from jt_widgets.inference.engine import Engine
+from jt_widgets.inference.engine import Engine, Preview
 from jt_widgets.inference.memory import checked_limit
 from jt_widgets.inference.posterior import Posterior
 from jt_widgets.inference.queries.conditioned import Conditioned
@@ -77,6 +77,13 @@ class JunctionTree(Immutable, Displayable):
         """
         limit = self.work_limit if work_limit is None else checked_work_limit(work_limit)
         return self._engine.query(evidence, limit, progress)
+
+    def preview(self, evidence: Mapping[Any, object] | None, variables: Iterable[object]) -> Preview | None:
+        """Some marginals of `query(evidence)`, for a picture to show while it waits for them all.
+
+        None unless they come much sooner, which takes a large tree that has already answered a query.
+        """
+        return self._engine.preview(evidence, self._checked_names(variables, "The variables of a preview"))
 
     def effort(self, evidence: Mapping[Any, object] | None = None) -> Effort | None:
         """What a query would take, without running it. None if it would be refused.

@@ -6,15 +6,19 @@ bounds drift. The outward pass does the same with a lower bound on each derivati
 cell times its derivative is a probability times 2**_HEADROOM, and what overflows shows in the result.
 """
 
+from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import cached_property
 from math import ceil, frexp, inf, isfinite, log, log2
 
 import numpy as np
 
 from jt_widgets.inference.plans.blas import SERIAL_TERMS, one_thread
 from jt_widgets.inference.plans.buffers import Buffers
+from jt_widgets.inference.plans.kernels import Call
 from jt_widgets.inference.plans.problem import Normaliser, Problem, Weight, Weights, changed_variables
-from jt_widgets.inference.plans.program import Program
+from jt_widgets.inference.plans.program import Program, Step
+from jt_widgets.inference.plans.pruning import Pruner
 from jt_widgets.inference.plans.schedule import Schedule
 from jt_widgets.model import Array
 
@@ -30,17 +34,11 @@ _LOG_2 = log(2)
 class DensePlan:
     @np.errstate(all="ignore")
     def __init__(self, problem: Problem, schedule: Schedule, buffers: Buffers) -> None:
-        self._findings, self._root = schedule.findings, schedule.root
+        self._schedule, self._findings, self._root = schedule, schedule.findings, schedule.root
         self._normalise = Normaliser(problem)
         self._program = Program(problem, schedule, buffers)
         self._blas = one_thread if self._program.most_terms > SERIAL_TERMS else nullcontext
-        self._tables, instructions = self._program.tables, self._program.instructions
-        self._users = {t: result for result, i in instructions.items() for t in (i.left, i.right, *i.riders)}
-        self._outward = [
-            (result, self._users.get(result, result), instruction.outward)
-            for result, instruction in reversed(instructions.items())
-            if instruction.outward
-        ]
+        self._tables, self._users = self._program.tables, self._program.users
 
         # A table's true values are its cells times 2**exponent. Its non-zero cells lie between 2**floor and
         # 2**ceiling; a floor of -inf marks a table that could not be computed.
@@ -64,7 +62,24 @@ class DensePlan:
     def solve(self, weights: Weights) -> tuple[float, Array | None]:
         with self._blas():
             log_z = self._collect(weights)
-            return log_z, self._distribute() if log_z > -inf else None
+            if log_z == -inf:
+                return log_z, None
+            self._distribute(self._program.outward_steps)
+            return log_z, self._marginals()
+
+    @np.errstate(all="ignore")
+    def preview(self, weights: Weights, variables: Sequence[int]) -> tuple[float, list[Array]] | None:
+        """What `solve` gives for some variables. None if that would spare little, or the weight is 0."""
+        pruned = self._pruner.prune(variables)
+        with self._blas():
+            if pruned is None or (log_z := self._collect(weights)) == -inf:
+                return None
+            self._distribute(pruned.steps)
+        return log_z, list(map(self._marginal, variables, pruned.tables))
+
+    @cached_property
+    def _pruner(self) -> Pruner:
+        return Pruner(self._schedule, self._program)
 
     def _collect(self, weights: Weights) -> float:
         # Until this pass ends nothing counts as cached, so an interruption cannot leave a stale table.
@@ -142,21 +157,20 @@ class DensePlan:
         """The last table of `collect`, up to a constant."""
         return self._tables[self._root]
 
-    def _distribute(self) -> Array:
+    def _distribute(self, steps: list[Step]) -> None:
         program, multipliers = self._program, self._multipliers
         drops, deepest_drops = self._drops, self._deepest_drops
         program.derivatives[self._root][0] = seed = 2.0**_HEADROOM / self.root().item()
         # How many powers of two each derivative's non-zero cells are known to lie above the lowest allowed.
         margins = [log2(seed) - _LOWEST_DERIVATIVE] * len(drops)
-        for result, user, calls in self._outward:
+        for result, user, calls in steps:
             margin = margins[user] - drops[result]
             margins[result] = margin if margin > deepest_drops[result] else self._measured_margin(result)
             if multipliers[result]:
-                self._distribute_multiplied(result)
+                self._distribute_multiplied(result, calls)
             else:
                 for call in calls:
                     call()
-        return self._marginals()
 
     def _measured_margin(self, result: int) -> float:
         least = _least_positive(self._program.derivatives[result])
@@ -172,13 +186,21 @@ class DensePlan:
             raise FloatingPointError
         return self._normalise(flat)
 
-    def _distribute_multiplied(self, result: int) -> None:
+    @np.errstate(all="raise")
+    def _marginal(self, variable: int, table: int) -> Array:
+        weights = self._program.variable_weights(variable, table)
+        # Added in the normaliser's order, so that the last digits agree too.
+        if not isfinite(total := float(weights.cumsum()[-1])):
+            raise FloatingPointError
+        return weights / total
+
+    def _distribute_multiplied(self, result: int, calls: list[Call]) -> None:
         instruction, derivative = self._program.instructions[result], self._program.derivatives[result]
         # The riders' marginals are read later, from the derivative as it is now.
         kept = derivative.copy() if instruction.riders else None
         for multiplier in self._multipliers[result]:
             derivative *= multiplier
-        for call in instruction.outward:
+        for call in calls:
             call()
         if kept is not None:
             derivative[...] = kept

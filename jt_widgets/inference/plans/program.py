@@ -1,8 +1,9 @@
 """A schedule bound to memory: the arrays of the dense plan, and the NumPy calls that fill them."""
 
+from collections.abc import Container
 from itertools import accumulate
 from math import log2
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from jt_widgets.inference.plans.kernels import Call
 from jt_widgets.inference.plans.problem import Index, Problem, sum_by
 from jt_widgets.inference.plans.schedule import Product, Schedule
 from jt_widgets.model import Array
+
+# Of an outward pass: a result, the result that uses it, and the calls that pass its derivative on.
+Step: TypeAlias = tuple[int, int, list[Call]]
 
 
 class Instruction(NamedTuple):
@@ -61,10 +65,31 @@ class Program:
         # Only the derivatives on the way to a marginal are computed.
         self._needed = set(read)
         self.instructions = {product.result: self._bind(product) for product in buffers.products}
+        self.users = {
+            t: result for result, i in self.instructions.items() for t in (i.left, i.right, *i.riders)
+        }
+        self.outward_steps: list[Step] = [
+            (result, self.users.get(result, result), instruction.outward)
+            for result, instruction in reversed(self.instructions.items())
+            if instruction.outward
+        ]
 
     def marginal_weights(self) -> Array:
         """After both passes, each variable's marginal up to a constant."""
         return sum_by(self._targets, (self._read * self._read_derivatives)[self._sources])
+
+    def variable_weights(self, variable: int, table: int) -> Array:
+        """One variable's part of `marginal_weights`. `table` is its finding, or what that rides on."""
+        weights = self.tables[table] * self.derivatives[table]
+        return weights if table in self._schedule.findings else sum_by(self._states(table, variable), weights)
+
+    def step_towards(self, result: int, wanted: Container[int]) -> Step:
+        """A result's step, less the calls that make the derivative of an operand which is not wanted."""
+        left, right, *_, calls = self.instructions[result]
+        derived = [operand for operand in (left, right) if operand in self._needed]
+        shared = len(calls) - len(derived)
+        kept = [call for call, operand in zip(calls[shared:], derived, strict=True) if operand in wanted]
+        return result, self.users.get(result, result), calls[:shared] + kept
 
     def rider_weights(self, finding: int) -> Array:
         """A finding's weight for each cell of the table that it rides on."""

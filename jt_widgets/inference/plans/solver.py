@@ -1,5 +1,6 @@
 """Answers for one problem: on a fast plan when floats can hold them, otherwise in log space."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from jt_widgets.inference.plans.blueprint import Blueprint
@@ -30,6 +31,13 @@ class Solver:
         except FloatingPointError:
             pass  # Until this block ends, the traceback keeps the fast plan's memory.
         return self._log_plan().solve(weights)
+
+    def preview(self, weights: Weights, variables: Sequence[int]) -> tuple[float, list[Array]] | None:
+        """What `solve` gives for some variables, if the dense plan can get that much sooner."""
+        if isinstance(self._plan, DensePlan):
+            with suppress(FloatingPointError):
+                return self._plan.preview(weights, variables)
+        return None
 
     def fast_plan(self) -> Plan:
         if self._plan is None and self._layout is not None:
