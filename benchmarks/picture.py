@@ -25,9 +25,10 @@ PRESSES_MS = cycle(70 + 7 * step % 17 for step in range(17))
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
-import gc, ipycytoscape, ipywidgets
+import gc, time, ipycytoscape, ipywidgets
 from jt_widgets.drawing.placement import laid_out
 from jt_widgets.model.numerals import percentages
+from jt_widgets.widgets.pane import _PAINT_SECONDS
 
 net = jt.load({path!r})
 places = laid_out(net).positions
@@ -75,6 +76,8 @@ def stock():
         for other in sorted(net, key=name.__eq__):
             if nodes[other].data["text"] != texts[other]:
                 nodes[other].data = {{"id": other, "text": texts[other]}}
+        # The workbench's pause, which lets the browser paint undisturbed.
+        time.sleep(_PAINT_SECONDS)
 
     widget.on("node", "tap", on_tap)
     return widget
@@ -99,10 +102,17 @@ FIRST_PAINT = """async ([source, isStock, edges]) => {
 }"""
 # Each gives the place to click, and listens for the result. Polling would make frames that users do not have.
 OUR_TARGET = """(bar) => {
-    window.answered = new Promise((resolve) => {
-        const changes = new MutationObserver(() => resolve(changes.disconnect()));
-        changes.observe(bar, {attributeFilter: ["aria-pressed"]});
-    }).then(painted);
+    const reached = (element, attribute, value) => new Promise((resolve) => {
+        const isReached = () => element.getAttribute(attribute) === value;
+        const changes = new MutationObserver(() => isReached() && resolve(changes.disconnect()));
+        changes.observe(element, {attributeFilter: [attribute]});
+    });
+    window.answered = reached(bar, "aria-pressed", String(bar.ariaPressed !== "true")).then(async () => {
+        const time = await painted(), bars = [...document.querySelectorAll(".jt-bar")];
+        window.shown = Object.fromEntries(bars.map((bar) => [bar.ariaLabel, bar.lastChild.textContent]));
+        return time;
+    });
+    window.finished = reached(bar.closest(".jt-frame"), "aria-busy", "false").then(() => performance.now());
     const {x, y, width, height} = bar.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
@@ -115,9 +125,6 @@ STOCK_TARGET = """(name) => {
     const {x, y} = stockCy().container().getBoundingClientRect();
     return [x + node.renderedPosition("x"), y + node.renderedPosition("y")];
 }"""
-SHOWN = """() => Object.fromEntries(
-    [...document.querySelectorAll(".jt-bar")].map((bar) => [bar.ariaLabel, bar.lastChild.textContent]),
-)"""
 FRAMES = """async (canvas, gesture) => {
     const {x, y, width, height} = canvas.getBoundingClientRect(), times = [];
     const at = {clientX: x + width / 2, clientY: y + height / 2, bubbles: true, cancelable: true};
@@ -151,17 +158,19 @@ def click(lab, place):
 
 
 def our_clicks(lab, clicks, zooms):
-    bench, times, seen = lab.page.locator(".jt"), [], []
+    """The times until each click is painted, and until the kernel has done all that follows from it."""
+    bench, times, ends, seen = lab.page.locator(".jt"), [], [], []
     for name, state in clicks:
         if zooms:
             bench.get_by_role("combobox", name="Find a variable").fill(name)
             lab.page.keyboard.press("Enter")
         times.append(click(lab, button(bench, f"{name} = {state}").evaluate(OUR_TARGET)))
-        seen.append((lab.value("dict(bench.evidence)"), lab.page.evaluate(SHOWN)))
+        ends.append(lab.page.evaluate("async () => await finished - released"))
+        seen.append((lab.value("dict(bench.evidence)"), lab.page.evaluate("shown")))
     for evidence, shown in seen:
         assert shown
         assert shown == lab.value(f"texts({evidence!r}, {list(shown)!r})")
-    return times
+    return times, ends
 
 
 def stock_clicks(lab, clicks, zooms):
@@ -189,10 +198,11 @@ def measure(lab, name, table):
     # Each variable is observed, and then each is retracted, twice over.
     sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in names] * 4
     zooms = name == "munin"
-    paints, clicks = ([], []), ([], [])
+    paints, clicks, ends = ([], []), ([], []), []
     for _ in range(ROUNDS):
         paints[0].append(first_paint(lab, "bench = jt.Workbench(net); bench", is_stock=False))
-        clicks[0].extend(our_clicks(lab, sequence, zooms))
+        for collected, times in zip((clicks[0], ends), our_clicks(lab, sequence, zooms), strict=True):
+            collected.extend(times)
         frames = frame_times(lab) if zooms else {}
         paints[1].append(first_paint(lab, "stock()", is_stock=True))
         clicks[1].extend(stock_clicks(lab, sequence, zooms))
@@ -200,6 +210,7 @@ def measure(lab, name, table):
         ours, stock = map(np.median, times)
         if least:
             table.add(f"{name}: {what}", ours, stock, stock / ours, met=stock / ours >= least)
+    table.add_for_comparison(f"{name}: click, until the kernel has finished", np.median(ends), "", "")
     for what, frame in frames.items():
         table.add(f"{name}: frame, {what}", frame, "", "", met=frame <= SMOOTH_FRAME_MS)
 

@@ -23,7 +23,7 @@ class Table:
         self._line([*map(_text, cells), "met" if met else "**missed**"])
 
     def add_for_comparison(self, *cells):
-        """A row that measures something else than this project, and so has no target."""
+        """A row that has no target, and only helps to read the others."""
         self._line([*map(_text, cells), ""])
 
     def _line(self, cells):

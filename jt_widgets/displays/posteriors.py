@@ -47,7 +47,7 @@ def symbol_for(evidence: Evidence) -> str:
     return "Weight(e)" if is_scaled_up else "P(e)"
 
 
-def stated(symbol: str, log_value: float, posterior: Posterior) -> str | None:
+def stated(symbol: str, log_value: float, posterior: Posterior | None) -> str | None:
     """Such as "P(e) = 0.25", with the sign for an estimate or a bound. None if the method has no figure."""
     if isnan(log_value):
         return None

@@ -17,7 +17,7 @@ def toggle(editor: Editor, clicks: list[tuple[str, str]]) -> None:
 
     A burst of clicks is solved once, and ends just as it would have one click at a time.
     """
-    _, *steps = accumulate(clicks, _toggled, initial=editor.document)
+    _, *steps = accumulate(clicks, toggled, initial=editor.document)
     try:
         editor.observe(*steps or [editor.document])
     except EvidenceError:
@@ -30,7 +30,7 @@ def toggle(editor: Editor, clicks: list[tuple[str, str]]) -> None:
                 editor.notice = Notice.of(error)
 
 
-def _toggled(document: Document, click: tuple[str, str]) -> Document:
+def toggled(document: Document, click: tuple[str, str]) -> Document:
     name, state = click
     checked_finding(document.network, name, state)
     is_set = state in (document.evidence.get(name), document.interventions.get(name))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from secrets import token_hex
+from threading import RLock
 
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
@@ -18,6 +19,8 @@ class Hub:
         self.editor, self.keeper, self.editable = editor, keeper, editable
         self.id = token_hex(8)
         self.syncs: list[Callable[[], None]] = []
+        # Held while the picture is ahead of the editor, so that a cell on another thread waits to read it.
+        self.previewing = RLock()
         # The percentage that a long computation has reached.
         self.progress: int | None = None
         editor.means = replace(editor.means, on_progress=self._advance)

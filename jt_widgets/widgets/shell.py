@@ -70,6 +70,7 @@ class Shell(anywidget.AnyWidget):
             )
             raise ModelError(f"{type(self).__name__} has no option {name!r}. {suggestion(name, options)}")
         self._canvas = _Canvas()
+        self._batch_id: object = None
         # Without hot reload, anywidget gets only the loader; see js/src/entries/loader.ts.
         if isinstance(self._esm, str):
             traits["_module"], self._esm = self._esm, asset("loader.js")
@@ -90,6 +91,7 @@ class Shell(anywidget.AnyWidget):
         requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
         results: list[dict[str, object]] = []
         with LOCK:
+            self._batch_id = envelope.get("id")
             try:
                 with self._batch(requests):
                     for request in requests:
@@ -100,6 +102,10 @@ class Shell(anywidget.AnyWidget):
                 raise
             finally:
                 self.send({"reply": envelope.get("id"), "revision": self._revision, "results": results})
+
+    def _send_preview(self, preview: object) -> None:
+        """For the view that is waiting to show, until the traits change or its batch is answered."""
+        self.send({"preview": preview, "batch": self._batch_id, "revision": self._revision})
 
     def _result(self, request: Request) -> dict[str, object]:
         if request.name == "read_cytoscape":

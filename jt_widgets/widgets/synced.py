@@ -10,6 +10,7 @@ from jt_widgets.document.panes import PaneName, pane_scene
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.inference import Posterior
+from jt_widgets.inference.engine import Preview
 from jt_widgets.model import BayesianNetwork, Document, Scenario, TooLargeError
 from jt_widgets.model.evidence import describe_finding, finding_kind, finding_weights
 from jt_widgets.model.numerals import count
@@ -71,6 +72,15 @@ def status(editor: Editor, keeper: Keeper, *, editable: bool) -> dict[str, objec
         "file": keeper.file.path.name if keeper.file else None,
         "saveFailure": keeper.failure,
         "draft": keeper.offer() if editable else None,
+    }
+
+
+def preview(document: Document, answer: Preview) -> dict[str, object]:
+    """What stands in for the beliefs, and for a part of the status, until they are synced."""
+    probability = stated(symbol_for(document.evidence), answer.log_evidence_probability, None)
+    return {
+        "marginals": [(name, marginal.tolist()) for name, marginal in answer.marginals.items()],
+        "status": {"findings": _findings(document), "probability": probability},
     }
 
 

@@ -68,13 +68,6 @@ def test_traits_link(bench):
     assert bench.evidence == other.evidence == {"smoker": "yes"}
 
 
-def test_a_click_sends_only_beliefs_and_status(bench):
-    update, _ = receive(
-        bench, {"id": "1", "requests": [{"name": "toggle", "arguments": {"clicks": [["tub", "no"]]}}]}
-    )
-    assert (set(update["state"]), update["buffer_paths"]) == ({"_status", "_revision"}, [["_beliefs"]])
-
-
 @pytest.mark.parametrize(
     "message", [None, 7, {}, {"requests": 1}, {"requests": [[], {"name": [], "arguments": 1}]}]
 )

@@ -147,7 +147,7 @@ export function Canvas(props: Props): VNode {
         {cards && <Sheet boxes={cards} />}
         {hasSize &&
           cards?.map((box) => (
-            <div key={box.id} onFocusIn={revealFocused(box)}>
+            <div key={box.id} class="jt-holder" onFocusIn={revealFocused(box)}>
               {card(box)}
             </div>
           ))}

@@ -21,6 +21,12 @@ interface Reply {
   results: Result<unknown>[];
 }
 
+interface Preview {
+  preview: unknown;
+  batch: string;
+  revision: number;
+}
+
 /**
  * The line to the Python widget: its traits as signals, and requests with replies.
  *
@@ -28,17 +34,21 @@ interface Reply {
  */
 export class Kernel {
   readonly connection: ReadonlySignal<Connection>;
-  /** True while a gesture's outcome is not on screen yet. */
+  /** True while a gesture's outcome is not all here yet. */
   readonly isBusy = signal(false);
   /** Busy for long enough to say so. Restyling every bar for a quick reply would slow that reply down. */
   readonly isSlow = signal(false);
   /** Trouble that the kernel could not report through its own traits. */
   readonly fault = signal<string | null>(null);
   readonly revision: ReadonlySignal<number>;
+  /** The part of a gesture's outcome that the kernel sent ahead, until the traits bring the whole. */
+  readonly preview = signal<unknown>(null);
 
   private readonly traits = new Map<string, Signal<unknown>>();
+  /** Busy, with no preview that stands for all that is to come. */
+  private readonly isAwaited = signal(false);
   private waiting: Request[] = [];
-  private sent: { id: string; requests: Request[]; reply?: Reply } | null = null;
+  private sent: { id: string; requests: Request[]; preview?: Preview; reply?: Reply } | null = null;
 
   constructor(
     readonly model: WidgetModel,
@@ -47,9 +57,11 @@ export class Kernel {
   ) {
     this.revision = this.trait<number>("_revision");
     this.connection = watchConnection(model, closed);
-    model.on("msg:custom", (reply: Reply) => {
-      if (!this.sent || reply.reply !== this.sent.id) return;
-      this.sent.reply = reply;
+    model.on("msg:custom", (message: Reply | Preview) => {
+      if (!this.sent) return;
+      if ("reply" in message && message.reply === this.sent.id) this.sent.reply = message;
+      else if ("preview" in message && message.batch === this.sent.id) this.sent.preview = message;
+      else return;
       this.refresh();
     });
     const stop = this.connection.subscribe((connection) => {
@@ -58,7 +70,7 @@ export class Kernel {
     });
     const stopTiming = effect(() => {
       this.isSlow.value = false;
-      if (!this.isBusy.value) return;
+      if (!this.isAwaited.value) return;
       const timer = setTimeout(() => {
         this.isSlow.value = true;
       }, NOTICEABLE_MS);
@@ -126,9 +138,17 @@ export class Kernel {
         requests: this.sent.requests.map(({ settle, ...request }) => request),
       });
     }
-    this.isBusy.value = [...(this.sent?.requests ?? []), ...this.waiting].some(
-      (request) => request.isGesture,
-    );
+    this.showProgress();
+  }
+
+  private showProgress(): void {
+    const hasGesture = (requests?: Request[]): boolean =>
+      Boolean(requests?.some(({ isGesture }) => isGesture));
+    const [sent, waiting] = [this.sent, hasGesture(this.waiting)];
+    this.preview.value = sent?.preview?.revision === this.revision.peek() ? sent.preview.preview : null;
+    this.isBusy.value = waiting || hasGesture(sent?.requests);
+    const isPreviewed = sent?.preview && sent.requests.length === 1;
+    this.isAwaited.value = waiting || (!isPreviewed && hasGesture(sent?.requests));
   }
 
   /** Traits change together, and a reply counts only once the state that it led to has arrived. */
@@ -136,7 +156,7 @@ export class Kernel {
     batch(() => {
       for (const [name, trait] of this.traits) trait.value = this.model.get(name);
       const reply = this.sent?.reply;
-      if (!this.sent || !reply || reply.revision > this.revision.value) return;
+      if (!this.sent || !reply || reply.revision > this.revision.value) return this.showProgress();
       const { requests } = this.sent;
       this.sent = null;
       reply.results.forEach((result, index) => {

@@ -39,7 +39,7 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
     () => kernel.isBusy.subscribe((isBusy) => frame.current?.setAttribute("aria-busy", String(isBusy))),
     [kernel],
   );
-  useLayoutEffect(() => layOutAnswersEarly(kernel, frame.current as HTMLElement), [kernel]);
+  useLayoutEffect(() => layOutAnswersEarly(kernel), [kernel]);
   useLayoutEffect(() => holdFocus(frame.current as HTMLElement), []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -85,11 +85,13 @@ export function FullWindowButton(): VNode {
 }
 
 /** The browser would idle until its next frame and only then lay a gesture's outcome out. This uses the wait. */
-function layOutAnswersEarly(kernel: Kernel, frame: HTMLElement): () => void {
+function layOutAnswersEarly(kernel: Kernel): () => void {
   return effect(() => {
-    void kernel.revision.value;
+    void [kernel.revision.value, kernel.preview.value];
     // Updates from Python can come many to a frame, and are left alone.
-    if (kernel.isBusy.peek()) rendered().then(() => frame.offsetHeight);
+    if (!kernel.isBusy.peek()) return;
+    // A hit test forces the layout, and also the step between layout and painting.
+    rendered().then(() => document.elementFromPoint(0, 0));
   });
 }
 

@@ -48,3 +48,9 @@ export interface Status {
   saveFailure: string;
   draft: { id: string; time: number; older: number } | null;
 }
+
+/** A click's outcome for the variables in view. */
+export interface Preview {
+  marginals: [string, number[]][];
+  status: Pick<Status, "findings" | "probability">;
+}

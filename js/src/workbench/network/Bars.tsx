@@ -1,4 +1,4 @@
-import { useComputed } from "@preact/signals";
+import { untracked, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Box } from "../../canvas/scene";
@@ -9,6 +9,8 @@ import { finishLink } from "./actions";
 import { BarShapes } from "./BarShapes";
 import { MONITOR, shownStates } from "./footprint";
 import { useReadings } from "./readings";
+
+const SHORT_NAME = 5;
 
 export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bench = useBench();
@@ -64,12 +66,13 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bar = (index: number): VNode => {
     const state = states[index] as string;
     const isExcluded = finding && !isHard && finding.weights[index] === 0;
+    const isPlain = state.length <= SHORT_NAME && index !== star;
     const error = errorOf(index);
     return (
       <button
         type="button"
         key={state}
-        class={isExcluded ? "jt-bar is-excluded" : "jt-bar"}
+        class={`jt-bar ${isExcluded ? "is-excluded" : ""} ${isPlain ? "is-plain" : ""}`}
         aria-label={`${name} = ${state}`}
         aria-pressed={isHard && finding.weights[index] === 1}
         title={index === pointed ? tooltip(index) : undefined}
@@ -85,7 +88,7 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
         {other && <span class="jt-beside" style={{ width: `${100 * (other[index] ?? 0)}%` }} />}
         {error !== undefined && <ErrorBar middle={marginal[index] ?? 0} reach={2 * error} />}
         {index === star && <span class="jt-star">★</span>}
-        <span class={state.length > 5 ? "jt-state may-overflow" : "jt-state"}>{state}</span>
+        <span class="jt-state">{state}</span>
         <span class="jt-number">–</span>
       </button>
     );
@@ -111,15 +114,16 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
 }
 
 /** The present marginal. It causes a render only if it changes which states have a row, or `isFollowed`. */
-function useMarginal(name: string, isFollowed: boolean): Float64Array {
+function useMarginal(name: string, isFollowed: boolean): ArrayLike<number> {
   const bench = useBench();
   const rows = useComputed(() => {
-    const marginal = bench.part(bench.beliefs.value, name);
+    const marginal = bench.marginal(name);
     return shownStates(marginal.length, marginal).join();
   });
+  if (isFollowed) return bench.marginal(name);
   // Reading a value is what subscribes to it.
-  void (isFollowed ? bench.beliefs : rows).value;
-  return bench.part(bench.beliefs.peek(), name);
+  void rows.value;
+  return untracked(() => bench.marginal(name));
 }
 
 function ErrorBar({ middle, reach }: { middle: number; reach: number }): VNode {

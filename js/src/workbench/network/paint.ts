@@ -20,7 +20,7 @@ export function monitorPainter(bench: Bench): Painter {
     context.globalAlpha = bench.marks.value.faded?.has(box.id) ? 0.2 : 1;
     paintLines(context, box, hasFinding ? palette.paper : palette.ink, zoom);
 
-    const marginal = bench.part(bench.beliefs.value, box.id);
+    const marginal = bench.marginal(box.id);
     context.fillStyle = hasFinding
       ? palette.finding
       : bench.approximation.value

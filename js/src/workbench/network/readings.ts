@@ -38,7 +38,7 @@ export function useReadings(
     }));
     let shown: string | undefined;
     return effect(() => {
-      const marginal = bench.part(bench.beliefs.value, name);
+      const marginal = bench.marginal(name);
       const texts = percentages(marginal);
       // Less than a tenth of a percent is less than a pixel.
       if (shown === texts.join()) return;
