@@ -66,3 +66,18 @@ def test_the_tooltip_and_the_description_follow_the_beliefs(lab):
     lab.page.mouse.move(0, 0)
     lab.run("bench.evidence = {'lung': 'yes'}")
     expect(bar).to_have_accessible_description("90.9%, prior 50.0%")
+
+
+def test_a_full_bar_lies_behind_its_name_and_number(lab):
+    bench = lab.show(ASIA)
+    button(bench, "smoke = yes").click()
+    expect(button(bench, "smoke = yes")).to_contain_text("100.0%")
+    # A hit test finds what is painted last, once the shapes take part in it.
+    topmost = """(row) => {
+        row.parentElement.querySelector("svg").style.pointerEvents = "auto";
+        return [...row.children].map((text) => {
+            const {x, y, width, height} = text.getBoundingClientRect();
+            return document.elementFromPoint(x + width / 2, y + height / 2).textContent;
+        });
+    }"""
+    assert button(bench, "smoke = yes").evaluate(topmost) == ["yes", "100.0%"]
