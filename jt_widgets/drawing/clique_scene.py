@@ -1,6 +1,6 @@
 """The scene of a tree of cliques, with a separator on each edge."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 from math import prod, sqrt
 from typing import Literal
@@ -34,14 +34,15 @@ def clique_scene(
     graph = nx.empty_graph(len(cliques))
     graph.add_edges_from((a, b, {"number": number}) for number, (a, b) in enumerate(edges))
     root = _centre(graph) if root is None else root
-    boxes = [_box(network, f"c{number}", "clique", clique) for number, clique in enumerate(cliques)]
+    titles = {name: clipped(title_of(network[name]), 170) for name in set().union(*cliques)}
+    boxes = [_box(network, titles, f"c{number}", "clique", clique) for number, clique in enumerate(cliques)]
     links: list[Link] = []
     children: list[list[int]] = [[] for _ in range(len(cliques) + len(edges))]
     depth = {root: 0}
     for parent, child in nx.bfs_edges(graph, root):
         shared = [name for name in cliques[child] if name in cliques[parent]]
         separator = len(boxes)
-        boxes.append(_box(network, f"s{graph[parent][child]['number']}", "separator", shared))
+        boxes.append(_box(network, titles, f"s{graph[parent][child]['number']}", "separator", shared))
         for upper, lower in (parent, separator), (separator, child):
             children[upper].append(lower)
             depth[lower] = depth[upper] + 1
@@ -76,9 +77,15 @@ def _centre(tree: nx.Graph) -> int:
     return path[len(path) // 2]
 
 
-def _box(network: Network, id: str, kind: Literal["clique", "separator"], variables: Sequence[str]) -> Box:
+def _box(
+    network: Network,
+    titles: Mapping[str, str],
+    id: str,
+    kind: Literal["clique", "separator"],
+    variables: Sequence[str],
+) -> Box:
     font_size = 13 if kind == "clique" else 11
-    lines = _wrapped([clipped(title_of(network[name]), 170) for name in variables], font_size) or ["∅"]
+    lines = _wrapped([titles[name] for name in variables], font_size) or ["∅"]
     cells = prod(len(network.states[name]) for name in variables)
     caption = f"{count(cells)} cell{'s' * (cells != 1)}"
     text = max(text_width(caption, 10), *(text_width(line, font_size) for line in lines))

@@ -102,12 +102,12 @@ class _Rotations:
     def __init__(self, tree: ProductTree) -> None:
         self._tree = tree
         self._users = {table: user for user, pair in tree.operands.items() for table in pair}
+        self._terms = {t: tree.cells(tree.scopes[a] | tree.scopes[b]) for t, (a, b) in tree.operands.items()}
 
     def cost(self) -> int:
         tree = self._tree
         return sum(
-            _cost(tree.sizes[table], tree.cells(tree.scopes[a] | tree.scopes[b]), tree.constant[table])
-            for table, (a, b) in tree.operands.items()
+            _cost(tree.sizes[table], terms, tree.constant[table]) for table, terms in self._terms.items()
         )
 
     def descend(self) -> None:
@@ -136,7 +136,7 @@ class _Rotations:
 
     def _rotate(self, inner: int, side: int, allowance: float = 0) -> bool:
         """Swap an operand of `inner` with its sibling if their log cost rises by less than `allowance`."""
-        tree, users = self._tree, self._users
+        tree, users, terms = self._tree, self._users, self._terms
         if inner not in users or inner not in tree.operands:
             return False
         scopes, cells, outer = tree.scopes, tree.cells, users[inner]
@@ -147,11 +147,14 @@ class _Rotations:
         )
         scope = (scopes[a] | scopes[c]) & (scopes[b] | scopes[outer])
         size, constant = cells(scope), tree.makes_constant(scope, a, c)
-        old = _cost(tree.sizes[inner], cells(scopes[a] | scopes[b]), tree.constant[inner])
-        old += cells(scopes[inner] | scopes[c])
-        new = _cost(size, cells(scopes[a] | scopes[c]), constant) + cells(scope | scopes[b])
-        if log(new) - log(old) >= allowance:
+        old = log(_cost(tree.sizes[inner], terms[inner], tree.constant[inner]) + terms[outer])
+        # Each of the two products has at least `size` terms, which is enough to turn many swaps down.
+        if log(_cost(size, size, constant) + size) - old >= allowance:
             return False
+        inner_terms, outer_terms = cells(scopes[a] | scopes[c]), cells(scope | scopes[b])
+        if log(_cost(size, inner_terms, constant) + outer_terms) - old >= allowance:
+            return False
+        terms[inner], terms[outer] = inner_terms, outer_terms
         scopes[inner], tree.sizes[inner], tree.constant[inner] = scope, size, constant
         tree.operands[inner], tree.operands[outer] = (a, c), (inner, b)
         users[c], users[b] = inner, outer
