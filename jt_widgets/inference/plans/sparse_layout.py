@@ -70,15 +70,16 @@ def find_support(problem: Problem, tree: SparseTree) -> Support:
         if mask.all():
             return np.ones([counts[v] for v in scope], bool)
         # One axis at a time, outermost first, keeps NumPy's inner loops long.
-        for gone, axis in enumerate(a for a, v in enumerate(tree.scopes[node]) if v not in scope):
-            mask = np.asarray(mask.any(axis=axis - gone))
+        for axis in reversed([a for a, v in enumerate(tree.scopes[node]) if v not in scope]):
+            mask = np.asarray(mask.any(axis=axis))
         return mask
 
     def restrict(node: int, mask: Mask, scope: Scope) -> None:
         if not mask.all():
-            nodes[node] &= spread(mask, scope, node)
+            nodes[node] &= np.asarray(spread(mask, scope, node), order="F")
 
-    nodes = [np.ones([counts[v] for v in scope], bool) for scope in tree.scopes]
+    # Large cliques often share their early variables, so those lie innermost and move as long runs.
+    nodes = [np.ones([counts[v] for v in scope], bool, order="F") for scope in tree.scopes]
     separators = list(nodes)
     for scope, table, home in zip(problem.scopes, problem.tables, tree.homes, strict=True):
         restrict(home, np.transpose(table > 0, sorted(range(len(scope)), key=scope.__getitem__)), scope)
