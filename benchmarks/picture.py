@@ -18,7 +18,8 @@ TARGETS = {
     "munin": (["R_APB_FORCE", "L_MED_LAT_WA", "R_ULN_AMP_WA", "DIFFN_TYPE"], 10, 3),
 }
 CASES = list(TARGETS)
-ROUNDS = 5
+# On alarm the stock widget's times fall into two clusters, so its median needs many clicks to settle.
+ROUNDS = {"alarm": 15, "munin": 5}
 PAUSE_MS = 300
 # Presses differ by up to a frame. A fixed one would release at the same point of a frame every time.
 PRESSES_MS = cycle(70 + 7 * step % 17 for step in range(17))
@@ -199,7 +200,7 @@ def measure(lab, name, table):
     sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in names] * 4
     zooms = name == "munin"
     paints, clicks, ends = ([], []), ([], []), []
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS[name]):
         paints[0].append(first_paint(lab, "bench = jt.Workbench(net); bench", is_stock=False))
         for collected, times in zip((clicks[0], ends), our_clicks(lab, sequence, zooms), strict=True):
             collected.extend(times)
