@@ -10,6 +10,8 @@ import { BarShapes } from "./BarShapes";
 import { MONITOR, shownStates } from "./footprint";
 import { useReadings } from "./readings";
 
+const SHORT_NAME = 5;
+
 export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bench = useBench();
   const [name, states] = [box.id, box.states ?? []];
@@ -64,12 +66,13 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bar = (index: number): VNode => {
     const state = states[index] as string;
     const isExcluded = finding && !isHard && finding.weights[index] === 0;
+    const isPlain = state.length <= SHORT_NAME && index !== star;
     const error = errorOf(index);
     return (
       <button
         type="button"
         key={state}
-        class={isExcluded ? "jt-bar is-excluded" : "jt-bar"}
+        class={`jt-bar ${isExcluded ? "is-excluded" : ""} ${isPlain ? "is-plain" : ""}`}
         aria-label={`${name} = ${state}`}
         aria-pressed={isHard && finding.weights[index] === 1}
         title={index === pointed ? tooltip(index) : undefined}
@@ -85,7 +88,7 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
         {other && <span class="jt-beside" style={{ width: `${100 * (other[index] ?? 0)}%` }} />}
         {error !== undefined && <ErrorBar middle={marginal[index] ?? 0} reach={2 * error} />}
         {index === star && <span class="jt-star">★</span>}
-        <span class={state.length > 5 ? "jt-state may-overflow" : "jt-state"}>{state}</span>
+        <span class="jt-state">{state}</span>
         <span class="jt-number">–</span>
       </button>
     );
