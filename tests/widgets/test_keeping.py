@@ -100,7 +100,7 @@ def test_starting_afresh_never_overwrites_an_earlier_draft():
 
 def test_only_drawing_makes_a_draft_and_only_the_same_start_is_offered_it():
     bench = jt.Workbench(jt.examples.asia())
-    gesture(bench, "toggle", clicks=[["tub", "yes"]])
+    gesture(bench, "click", clicks=[["tub", "yes"]], in_view=[])
     bench.network = bench.network.without_node("xray")
     assert jt.Workbench(jt.examples.asia())._status["draft"] is None
     draw(bench)

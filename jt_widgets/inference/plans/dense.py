@@ -38,7 +38,7 @@ class DensePlan:
         self._normalise = Normaliser(problem)
         self._program = Program(problem, schedule, buffers)
         self._blas = one_thread if self._program.most_terms > SERIAL_TERMS else nullcontext
-        self._tables, self._users = self._program.tables, self._program.users
+        self._tables = self._program.tables
 
         # A table's true values are its cells times 2**exponent. Its non-zero cells lie between 2**floor and
         # 2**ceiling; a floor of -inf marks a table that could not be computed.
@@ -84,7 +84,7 @@ class DensePlan:
     def _collect(self, weights: Weights) -> float:
         # Until this pass ends nothing counts as cached, so an interruption cannot leave a stale table.
         old, self._weights = self._weights, None
-        findings, users = self._findings, self._users
+        findings, users = self._findings, self._program.users
         stale = set(self._program.instructions) if old is None else set()
         for variable in range(len(findings)) if old is None else changed_variables(old, weights):
             table = findings[variable]

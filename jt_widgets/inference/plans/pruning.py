@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jt_widgets.inference.plans.program import Program, Step
 from jt_widgets.inference.plans.schedule import SMALL_TABLE, Schedule
 
-# The whole pass follows anyway, so a part must spare most of it, and at least a few milliseconds' worth.
+# The whole pass follows anyway, so a part must spare a third of it, and a few milliseconds' worth.
 _MOST_SHARE = 2 / 3
 _LEAST_SPARED_CELLS = 700_000
 

@@ -10,6 +10,7 @@ import { BarShapes } from "./BarShapes";
 import { MONITOR, shownStates } from "./footprint";
 import { useReadings } from "./readings";
 
+/** This many letters always fit beside a number. */
 const SHORT_NAME = 5;
 
 export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
