@@ -10,6 +10,7 @@ from benchmarks.harness import MODELS
 from benchmarks.report import Table
 from tests.browser.gestures import button, network
 from tests.browser.lab import open_lab
+from tests.browser.readings import READINGS
 from tests.browser.servers import chromium, find_chromium
 
 # The variables that are clicked, and the least ratios for a click and for the first paint.
@@ -109,8 +110,8 @@ OUR_TARGET = """(bar) => {
         changes.observe(element, {attributeFilter: [attribute]});
     });
     window.answered = reached(bar, "aria-pressed", String(bar.ariaPressed !== "true")).then(async () => {
-        const time = await painted(), bars = [...document.querySelectorAll(".jt-bar")];
-        window.shown = Object.fromEntries(bars.map((bar) => [bar.ariaLabel, bar.lastChild.textContent]));
+        const time = await painted();
+        window.shown = readings([...document.querySelectorAll(".jt-bar")]);
         return time;
     });
     window.finished = reached(bar.closest(".jt-frame"), "aria-busy", "false").then(() => performance.now());
@@ -226,6 +227,7 @@ def run(cases):
         open_lab(browser, Path(folder), unlimited) as lab,
     ):
         lab.page.evaluate(HELPERS)
+        lab.page.evaluate(f"void (window.readings = {READINGS})")
         for name in cases:
             measure(lab, name, table)
     return table

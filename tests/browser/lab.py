@@ -110,7 +110,7 @@ class Lab:
         """Run cells, and return the first widget once its picture is drawn."""
         self.cells(*sources)
         widget = self.page.locator(".jt").first
-        widget.locator(".jt-links canvas").first.wait_for()
+        widget.locator(".jt-links canvas:visible").first.wait_for()
         return widget
 
     def serious_violations(self):

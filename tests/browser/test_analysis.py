@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import ASIA, button, choose_from_file_menu, monitor, network, title
+from tests.browser.readings import expect_reading
 from tests.support import AB
 
 SICK = "bench = jt.Workbench(jt.examples.asia(), {'asia': 'yes', 'dysp': 'yes'}); bench"
@@ -106,4 +107,4 @@ def test_fit_from_csv_is_undone(lab, tmp_path):
     expect(bench.get_by_role("alert")).to_contain_text("Fitted 2 tables to 4 rows")
     assert lab.value("bench.network['A'].table[0]") == pytest.approx(4 / 6)
     button(bench, "Undo").click()
-    expect(button(bench, "A = y")).to_contain_text("30.0%")
+    expect_reading(bench, "A = y", "30.0%")

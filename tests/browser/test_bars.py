@@ -3,16 +3,38 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import ASIA, button, monitor
+from tests.browser.gestures import ASIA, button, monitor, network
+from tests.browser.readings import READINGS, expect_reading
 
-# For each row: its name, its text, and the share of the row that the bar is painted over.
+# For each row: its name, and the share of the row that the bar is painted over.
 ROWS = """(monitor) => [...monitor.querySelectorAll(".jt-bar")].map((row) => {
     const bars = monitor.querySelector("polygon"), toShape = bars.getScreenCTM().inverse();
     const {x, y, width, height} = row.getBoundingClientRect();
     const at = (step) => new DOMPoint(x + width * (step + 0.5) / 200, y + height / 2);
     const filled = [...Array(200).keys()].filter((i) => bars.isPointInFill(at(i).matrixTransform(toShape)));
-    return [row.ariaLabel, row.lastChild.textContent, filled.length / 200];
+    return [row.ariaLabel, filled.length / 200];
 })"""
+# For each row: the room between what is shown of its name, and its number.
+GAPS = """(monitor) => {
+    const lines = (element) => {
+        const range = new Range();
+        range.selectNodeContents(element);
+        return [...range.getClientRects()].filter(({width}) => width);
+    };
+    const numbers = lines(monitor.querySelector(".jt-readings"));
+    return [...monitor.querySelectorAll(".jt-state")].map((name, row) => {
+        const isClipped = getComputedStyle(name).overflow === "hidden";
+        return numbers[row].left - (isClipped ? name.getBoundingClientRect() : lines(name)[0]).right;
+    });
+}"""
+WORDY = """
+states = ["WWWWWW", "Much too long for any monitor to hold"]
+bench = jt.Workbench(jt.BayesianNetwork([
+    jt.Node("A", states, table=[0.5, 0.5]),
+    jt.Node("B", states, parents=["A"], table=[[0.9999, 0.0001], [0.05, 0.95]]),
+]))
+bench
+"""
 DIE = """
 import numpy as np
 rising = np.arange(1, 21) ** 2 / 2870
@@ -27,12 +49,13 @@ bench
 def assert_shows(lab, bench, name):
     marginal = lab.value(f"dict(bench.posterior[{name!r}])")
     rows = monitor(bench, name).evaluate(ROWS)
+    texts = monitor(bench, name).locator(".jt-bar").evaluate_all(READINGS)
     assert rows
-    for label, text, length in rows:
+    for label, length in rows:
         probability = marginal[label.removeprefix(f"{name} = ")]
-        assert float(text.strip("<>%")) == pytest.approx(100 * probability, abs=0.1)
+        assert float(texts[label].strip("<>%")) == pytest.approx(100 * probability, abs=0.1)
         assert length == pytest.approx(probability, abs=0.01)
-    return [label for label, _, _ in rows]
+    return [label for label, _ in rows]
 
 
 def test_bars_and_numbers_follow_rows_that_change_places(lab):
@@ -71,13 +94,26 @@ def test_the_tooltip_and_the_description_follow_the_beliefs(lab):
 def test_a_full_bar_lies_behind_its_name_and_number(lab):
     bench = lab.show(ASIA)
     button(bench, "smoke = yes").click()
-    expect(button(bench, "smoke = yes")).to_contain_text("100.0%")
+    expect_reading(bench, "smoke = yes", "100.0%")
     # A hit test finds what is painted last, once the shapes take part in it.
-    topmost = """(row) => {
-        row.parentElement.querySelector("svg").style.pointerEvents = "auto";
-        return [...row.children].map((text) => {
-            const {x, y, width, height} = text.getBoundingClientRect();
-            return document.elementFromPoint(x + width / 2, y + height / 2).textContent;
-        });
-    }"""
-    assert button(bench, "smoke = yes").evaluate(topmost) == ["yes", "100.0%"]
+    topmost = """(monitor) => [".jt-state", ".jt-readings"].map((selector) => {
+        for (const part of monitor.querySelectorAll("svg, .jt-readings")) part.style.pointerEvents = "auto";
+        monitor.querySelector(".jt-rows").style.pointerEvents = selector === ".jt-state" ? "" : "none";
+        const range = new Range();
+        range.selectNodeContents(monitor.querySelector(selector));
+        const {x, y, width, height} = range.getClientRects()[0];
+        return document.elementFromPoint(x + width / 2, y + height / 2).matches(selector);
+    })"""
+    assert monitor(bench, "smoke").evaluate(topmost) == [True, True]
+
+
+@pytest.mark.parametrize("zoom", ["+", "-"], ids=["near", "far"])
+def test_no_name_runs_into_its_number(lab, zoom):
+    bench = lab.show(WORDY)
+    network(bench).focus()
+    lab.page.keyboard.type(zoom * 2)
+    for state in "WWWWWW", "Much too long for any monitor to hold", "WWWWWW":
+        button(bench, f"A = {state}").dispatch_event("click")
+        assert_shows(lab, bench, "B")
+        for name in "AB":
+            assert min(monitor(bench, name).evaluate(GAPS)) >= 0

@@ -16,6 +16,7 @@ from tests.browser.gestures import (
     title,
     view_of,
 )
+from tests.browser.readings import expect_reading
 from tests.support import ODD_NAMES
 
 
@@ -140,7 +141,7 @@ def test_a_markov_network_is_drawn(lab):
     button(bench, "Add factor").click()
     expect(bench.get_by_role("textbox", name="Cell ")).to_be_focused()
     lab.page.keyboard.type("9\n")
-    expect(button(bench, "C = yes")).to_contain_text("75.0%")
+    expect_reading(bench, "C = yes", "75.0%")
     assert lab.value("[factor.variables for factor in bench.network.factors]") == [
         ["A", "B"],
         ["C", "A", "B"],
@@ -176,7 +177,7 @@ def test_keys_typed_before_a_field_appears_reach_it(lab):
     keys.type("Rain\nnWind\nt0.25")
     keys.press("Tab")
     keys.type("0.75\n")
-    expect(button(bench, "Wind = yes")).to_contain_text("25.0%")
+    expect_reading(bench, "Wind = yes", "25.0%")
     assert lab.value("list(bench.network)") == ["Rain", "Wind"]
 
 

@@ -12,6 +12,7 @@ from tests.browser.gestures import (
     title,
     view_of,
 )
+from tests.browser.readings import expect_reading
 
 
 def test_a_click_observes_and_a_second_retracts(lab):
@@ -19,24 +20,24 @@ def test_a_click_observes_and_a_second_retracts(lab):
     assert bench.locator(".jt-links").first.get_attribute("data-source") == "ipycytoscape"
     button(bench, "asia = yes").click()
     button(bench, "dysp = yes").press("Enter")
-    expect(button(bench, "bronc = yes")).to_contain_text("81.1%")
+    expect_reading(bench, "bronc = yes", "81.1%")
     expect(button(bench, "dysp = yes")).to_have_attribute("aria-pressed", "true")
     expect(bench.get_by_role("status")).to_contain_text("P(e) = 0.004501")
     assert lab.value("bench.evidence") == {"asia": "yes", "dysp": "yes"}
     button(bench, "asia = yes").click()
     expect(button(bench, "asia = yes")).to_have_attribute("aria-pressed", "false")
     button(bench, "Clear").click()
-    expect(button(bench, "bronc = yes")).to_contain_text("45.0%")
+    expect_reading(bench, "bronc = yes", "45.0%")
 
 
 def test_python_moves_the_bars_and_near_certainty_is_not_certainty(lab):
     bench = lab.show(ASIA)
     lab.run("bench.evidence = {'smoke': jt.Likelihood([1, 1e-30])}")
-    expect(button(bench, "smoke = yes")).to_contain_text(">99.9%")
-    expect(button(bench, "smoke = no")).to_contain_text("<0.1%")
+    expect_reading(bench, "smoke = yes", ">99.9%")
+    expect_reading(bench, "smoke = no", "<0.1%")
     expect(monitor(bench, "smoke")).to_contain_text("likelihood")
     lab.run("bench.network = jt.examples.student()")
-    expect(button(bench, "Letter = l1")).to_contain_text("50.2%")
+    expect_reading(bench, "Letter = l1", "50.2%")
     assert link_count(network(bench)) == 4
 
 
@@ -73,7 +74,7 @@ def test_a_slow_kernel_is_visible_and_a_burst_is_coalesced(lab, tmp_path):
     expect(bench.get_by_role("status")).to_contain_text("Waiting for the kernel")
     expect(monitor(bench, "bronc").locator(".jt-bars")).to_have_css("opacity", "0.35")
     (tmp_path / "gate").touch()
-    expect(button(bench, "bronc = yes")).to_contain_text("81.1%")
+    expect_reading(bench, "bronc = yes", "81.1%")
     assert lab.value("seen") == [{"smoke": "yes"}, {"asia": "yes", "dysp": "yes"}]
 
 
@@ -86,7 +87,7 @@ def test_soft_evidence_from_the_node(lab):
     bench.get_by_role("textbox", name="s0").fill("20%")
     bench.get_by_role("textbox", name="s1").fill("0,8")
     button(bench, "Apply").click()
-    expect(button(bench, "SAT = s1")).to_contain_text("80.0%")
+    expect_reading(bench, "SAT = s1", "80.0%")
     expect(monitor(bench, "SAT")).to_contain_text("target marginal")
 
 
@@ -96,7 +97,7 @@ def test_an_intervention_cuts_arcs(lab):
     bench.get_by_role("radio", name="Intervene").check()
     button(bench, "Force yes").click()
     expect(monitor(bench, "lung")).to_contain_text("intervened")
-    expect(button(bench, "smoke = yes")).to_contain_text("50.0%")
+    expect_reading(bench, "smoke = yes", "50.0%")
     assert link_count(network(bench), ".cut") == 1
 
 
@@ -135,14 +136,14 @@ def test_many_states_show_the_most_probable_first_and_expand(lab):
     button(bench, "89 more states").click()
     button(bench, "N = 3").click()
     button(bench, "Most probable only").click()
-    expect(button(bench, "N = 3")).to_contain_text("100.0%")
+    expect_reading(bench, "N = 3", "100.0%")
 
 
 def test_alarm_from_its_file(lab, models):
     bench = lab.show(f"bench = jt.Workbench({str(models / 'bnlearn/alarm.bif.gz')!r}); bench")
     button(bench, "BP = LOW").click()
     expected = lab.value("bench.posterior['HYPOVOLEMIA']['TRUE']")
-    expect(button(bench, "HYPOVOLEMIA = TRUE")).to_contain_text(f"{expected:.1%}")
+    expect_reading(bench, "HYPOVOLEMIA = TRUE", f"{expected:.1%}")
     assert expected > 0.2
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import add_variable, button, link_count, network
 from tests.browser.lab import VIEWPORT, Lab, jupyter, write_notebook
+from tests.browser.readings import expect_reading
 from tests.browser.servers import server
 
 MARIMO_APP = """
@@ -35,7 +36,7 @@ def use(page, source):
     expect(network(bench).locator(".jt-links")).to_have_attribute("data-source", source, timeout=90_000)
     button(bench, "asia = yes").click()
     button(bench, "dysp = yes").click()
-    expect(button(bench, "bronc = yes")).to_contain_text("81.1%", timeout=20_000)
+    expect_reading(bench, "bronc = yes", "81.1%")
     assert link_count(network(bench)) == 8
     add_variable(bench, "cough", 40, 300)
 

@@ -13,6 +13,7 @@ from tests.browser.gestures import (
     monitor,
     open_table,
 )
+from tests.browser.readings import expect_reading
 
 BURGLARY = {
     "Burglary": (180, 90, ["0.001"], []),
@@ -43,7 +44,7 @@ def test_burglary_is_built_by_hand_and_survives_a_restart(lab, tmp_path):
     expect(bench.get_by_role("alert")).to_contain_text("kernel is disconnected")
     bench = lab.show()
     button(bench, "MaryCalls = yes").click()
-    expect(button(bench, "Burglary = yes")).to_contain_text("28.4%")
+    expect_reading(bench, "Burglary = yes", "28.4%")
     assert jt.load(path) == jt.examples.burglary()
 
 
@@ -69,11 +70,11 @@ def test_a_failed_save_is_shown(lab, tmp_path):
 def test_a_reload_keeps_the_state(lab):
     bench = lab.show(ASIA)
     button(bench, "smoke = yes").click()
-    expect(button(bench, "bronc = yes")).to_contain_text("60.0%")
+    expect_reading(bench, "bronc = yes", "60.0%")
     lab.reload()
-    expect(button(bench, "bronc = yes")).to_contain_text("60.0%")
+    expect_reading(bench, "bronc = yes", "60.0%")
     button(bench, "smoke = no").click()
-    expect(button(bench, "bronc = yes")).to_contain_text("30.0%")
+    expect_reading(bench, "bronc = yes", "30.0%")
 
 
 def test_the_saved_notebook_has_a_picture_of_the_latest_marginals(lab):
@@ -101,7 +102,7 @@ def test_open_and_save_as(lab, tmp_path):
     with lab.page.expect_file_chooser() as chooser:
         choose_from_file_menu(bench, "Open")
     chooser.value.set_files(tmp_path / "student.net")
-    expect(button(bench, "Letter = l1")).to_contain_text("50.2%")
+    expect_reading(bench, "Letter = l1", "50.2%")
     choose_from_file_menu(bench, "Save as")
     bench.get_by_role("combobox", name="Format").select_option(".xdsl")
     file = downloaded(lab, button(bench, "Download"))

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import button, network
+from tests.browser.readings import READINGS
 
 CLICKED, FAR = "R_APB_FORCE = x0", "L_MED_LAT_WA"
 # Holds the kernel in its pause after the preview.
@@ -33,11 +34,9 @@ def go_to(bench, name):
 
 
 def shown(bench):
-    rows = bench.locator(".jt-bar").evaluate_all(
-        "bars => bars.map(b => [b.ariaLabel, b.lastChild.textContent])"
-    )
+    rows = bench.locator(".jt-bar").evaluate_all(READINGS)
     assert len(rows) > 20
-    return dict(rows).items()
+    return rows.items()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tests.browser.gestures import ASIA, button, link_count, monitor, network, o
 def open_tab(bench, name):
     bench.get_by_role("tab", name=name).click()
     canvas = bench.get_by_role("region", name=name)
-    canvas.locator(".jt-links canvas").first.wait_for()
+    canvas.locator(".jt-links canvas:visible").first.wait_for()
     return canvas
 
 

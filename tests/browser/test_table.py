@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import ASIA, button, monitor, open_table, title
+from tests.browser.readings import expect_reading
 
 
 def test_typing_flags_a_row_until_it_is_valid(lab):
@@ -11,13 +12,13 @@ def test_typing_flags_a_row_until_it_is_valid(lab):
     keys.press("Tab")
     expect(bench.get_by_role("table")).to_contain_text("sum 1.3")
     expect(monitor(bench, "bronc")).to_contain_text("1 unfinished row")
-    expect(button(bench, "bronc = yes")).to_contain_text("45.0%")
+    expect_reading(bench, "bronc = yes", "45.0%")
     title(bench, "lung").click()
     open_table(bench, "bronc")
     expect(bench.get_by_role("cell").nth(1)).to_have_text("0.9")
     keys.press("ArrowRight")
     keys.press("=")
-    expect(button(bench, "bronc = yes")).to_contain_text("60.0%")
+    expect_reading(bench, "bronc = yes", "60.0%")
     keys.press("ArrowDown")
     keys.press("Home")
     keys.type("1/3")
@@ -65,7 +66,7 @@ def test_noisy_and_deterministic_kinds(lab):
     button(bench, "Full table").click()
     bench.get_by_role("menuitem", name="Deterministic").click()
     bench.get_by_role("cell", name="○").last.click(force=True)
-    expect(button(bench, "either = yes")).to_contain_text("100.0%")
+    expect_reading(bench, "either = yes", "100.0%")
     button(bench, "Undo").click()
     button(bench, "Deterministic").click()
     bench.get_by_role("menuitem", name="Noisy-OR").click()

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.gestures import ASIA, button, network
+from tests.browser.readings import expect_reading
 
 # A limit under which this grid fits only in slices.
 GRID = """grid = jt.examples.grid(11); exact = jt.JunctionTree(grid)
@@ -12,14 +13,14 @@ bench = jt.Workbench(grid, memory_limit=0.85 * exact._engine.blueprint.dense_mem
 def test_a_model_that_is_too_large_shows_its_cost_and_waits_for_a_choice(lab):
     bench = lab.show(GRID)
     expect(bench.get_by_role("alert")).to_contain_text(re.compile("No answer.*largest clique"))
-    expect(button(bench, "X0_0 = 0")).to_contain_text("–")
+    expect_reading(bench, "X0_0 = 0", "–")
     bench.get_by_role("button", name="Show the worst clique").click()
     expect(network(bench).locator(".is-selected")).to_have_count(lab.value("bench.tree.width") + 1)
 
     button(bench, "conditioning").click()
     expect(bench.get_by_role("alert")).to_contain_text("Exact, by conditioning")
     assert lab.value("bench.posterior == exact.query()")
-    expect(button(bench, "X0_0 = 0")).to_contain_text(f"{lab.value('exact.query().flat[0]'):.1%}")
+    expect_reading(bench, "X0_0 = 0", f"{lab.value('exact.query().flat[0]'):.1%}")
 
 
 def test_approximate_bars_say_what_they_are(lab):
@@ -27,7 +28,7 @@ def test_approximate_bars_say_what_they_are(lab):
     button(bench, "gibbs").click()
     expect(bench.get_by_role("alert")).to_contain_text("Approximate: Gibbs sampling")
     expect(button(bench, "X0_0 = 0")).to_have_accessible_description(re.compile("standard error.*Gibbs"))
-    expect(button(bench, "X0_0 = 0")).to_contain_text("≈")
+    expect_reading(bench, "X0_0 = 0", re.compile("≈.+%"))
     expect(network(bench).locator(".jt-error-bar")).to_have_count(242)
     button(bench, "loopy").click()
     expect(network(bench).locator(".jt-error-bar")).to_have_count(0)

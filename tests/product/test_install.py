@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser.gestures import button
 from tests.browser.lab import VIEWPORT, lab_options
+from tests.browser.readings import expect_reading
 from tests.browser.servers import ROOT, isolated_environment, server
 
 pytestmark = pytest.mark.install
@@ -42,7 +42,7 @@ def run_first_widget(browser, url):
         page.locator(".jp-CodeCell .cm-content").first.click()
         page.keyboard.press("Control+Enter")
         button(page, "smoke = yes").first.click(timeout=90_000)
-        expect(button(page, "bronc = yes").first).to_contain_text("60.0%", timeout=20_000)
+        expect_reading(page, "bronc = yes", "60.0%")
     return [url for url in requested if url.startswith("http") and "//127.0.0.1:" not in url]
 
 

@@ -11,7 +11,7 @@ import { MONITOR, shownStates } from "./footprint";
 import { useReadings } from "./readings";
 
 /** This many letters always fit beside a number. */
-const SHORT_NAME = 5;
+const SHORT_NAME = 6;
 
 export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bench = useBench();
@@ -67,13 +67,13 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
   const bar = (index: number): VNode => {
     const state = states[index] as string;
     const isExcluded = finding && !isHard && finding.weights[index] === 0;
-    const isPlain = state.length <= SHORT_NAME && index !== star;
+    const isLong = sign.length + state.length > SHORT_NAME || index === star;
     const error = errorOf(index);
     return (
       <button
         type="button"
         key={state}
-        class={`jt-bar ${isExcluded ? "is-excluded" : ""} ${isPlain ? "is-plain" : ""}`}
+        class={`jt-bar ${isExcluded ? "is-excluded" : ""} ${isLong ? "is-long" : ""}`}
         aria-label={`${name} = ${state}`}
         aria-pressed={isHard && finding.weights[index] === 1}
         title={index === pointed ? tooltip(index) : undefined}
@@ -90,7 +90,7 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
         {error !== undefined && <ErrorBar middle={marginal[index] ?? 0} reach={2 * error} />}
         {index === star && <span class="jt-star">★</span>}
         <span class="jt-state">{state}</span>
-        <span class="jt-number">–</span>
+        {isLong && <span class="jt-room jt-number">–</span>}
       </button>
     );
   };
@@ -98,7 +98,10 @@ export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
     <div class="jt-bars">
       <div ref={list} class={isExpanded && hasMore ? "jt-scrolls" : ""}>
         <BarShapes width={width} priors={rows.map((index) => prior[index])} isEstimate={isEstimate} />
-        {rows.map(bar)}
+        <div class="jt-readings jt-number" aria-hidden="true">
+          –
+        </div>
+        <div class="jt-rows">{rows.map(bar)}</div>
       </div>
       {hasMore && (
         <button

@@ -35,7 +35,9 @@ export function Monitor({ box }: { box: Box }): VNode {
   };
   const classes = Object.entries(looks).flatMap(([look, holds]) => (holds ? look : []));
   return (
-    <fieldset
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset takes longer to lay out, at every click.
+    <div
+      role="group"
       class={`jt-card jt-monitor ${classes.join(" ")}`}
       style={{ ...cardStyle(box), "--jt-share": `${Math.round(55 * (shades?.get(name) ?? 0))}%` }}
       aria-label={name}
@@ -68,7 +70,7 @@ export function Monitor({ box }: { box: Box }): VNode {
           }}
         />
       )}
-    </fieldset>
+    </div>
   );
 }
 

@@ -20,7 +20,7 @@ interface Layout {
   remarks(state: number): string[];
 }
 
-/** The ref is for the element that holds the `BarShapes` and the rows. */
+/** The ref is for the element that holds the `BarShapes`, the column of numbers and the rows. */
 export function useReadings(
   name: string,
   { rows, width, sign, remarks }: Layout,
@@ -30,12 +30,10 @@ export function useReadings(
   useLayoutEffect(() => {
     const element = list.current as HTMLElement;
     const comb = element.querySelector("polygon") as Element;
-    const targets = [...element.querySelectorAll(".jt-bar")].map((button, row) => ({
-      button,
-      number: button.querySelector(".jt-number")?.firstChild as Text,
-      state: rows[row] as number,
-      remarks: remarks(rows[row] as number),
-    }));
+    const column = element.querySelector(".jt-readings")?.firstChild as Text;
+    const rooms = [...element.querySelectorAll(".jt-bar")].map(
+      (button) => button.querySelector(".jt-room")?.firstChild as Text | undefined,
+    );
     let shown: string | undefined;
     return effect(() => {
       const marginal = bench.marginal(name);
@@ -43,13 +41,29 @@ export function useReadings(
       // Less than a tenth of a percent is less than a pixel.
       if (shown === texts.join()) return;
       shown = texts.join();
-      for (const { button, number, state, remarks } of targets) {
-        const text = sign + (texts[state] ?? "–");
-        if (number.data !== text) number.data = text;
-        button.setAttribute("aria-description", [texts[state] ?? "no answer", ...remarks].join(", "));
-      }
+      const lines = rows.map((state) => sign + (texts[state] ?? "–"));
+      write(column, lines.join("\n"));
+      // All digits are equally wide, so a row changes only when its number gets longer or shorter.
+      for (const [row, line] of lines.entries()) write(rooms[row], line.replace(/\d/g, "0"));
       comb.setAttribute("points", combPoints(rows.map((state) => (marginal[state] ?? 0) * width)));
     });
   });
+  useLayoutEffect(() =>
+    effect(() => {
+      // Screen readers wait for a busy region, so the painting need not wait for them.
+      if (bench.kernel.isBusy.value) return;
+      const texts = percentages(bench.marginal(name));
+      list.current?.querySelectorAll(".jt-bar").forEach((button, row) => {
+        const state = rows[row] as number;
+        const description = [texts[state] ?? "no answer", ...remarks(state)].join(", ");
+        if (button.getAttribute("aria-description") !== description)
+          button.setAttribute("aria-description", description);
+      });
+    }),
+  );
   return list;
+}
+
+function write(node: Text | undefined, text: string): void {
+  if (node && node.data !== text) node.data = text;
 }
