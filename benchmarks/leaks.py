@@ -44,7 +44,7 @@ def click(lab, count):
 def reopen(lab, count):
     for _ in range(count):
         lab.cells()
-        lab.page.locator(".jt-links canvas, .empty").first.wait_for()
+        lab.page.locator(".jt-links canvas:visible, .empty").first.wait_for()
 
 
 # The cell, what is repeated, and how often: first to fill the undo history and the browser's caches of

@@ -130,12 +130,14 @@ STOCK_TARGET = """(name) => {
 FRAMES = """async (canvas, gesture) => {
     const {x, y, width, height} = canvas.getBoundingClientRect(), times = [];
     const at = {clientX: x + width / 2, clientY: y + height / 2, bubbles: true, cancelable: true};
+    const view = () => canvas.querySelector(".jt-world").style.transform;
     for (let step = 0; step < 80; step++) {
-        const isBack = step % 40 >= 20;
+        const isBack = step % 40 >= 20, before = view();
         const event = gesture === "zoom"
             ? new WheelEvent("wheel", {...at, ctrlKey: true, deltaY: isBack ? 4 : -4})
             : new KeyboardEvent("keydown", {key: isBack ? "ArrowLeft" : "ArrowRight", bubbles: true});
         canvas.querySelector(".jt-links").dispatchEvent(event);
+        if (view() === before) throw new Error(`The view did not ${gesture}.`);
         times.push(await new Promise(requestAnimationFrame));
     }
     return times.slice(1).map((time, index) => time - times[index]);
@@ -185,11 +187,13 @@ def stock_clicks(lab, clicks, zooms):
 
 
 def frame_times(lab):
-    """The 90th percentile of the time between frames, close up and then over the whole network."""
+    """The times between frames, close up and then over the whole network."""
     canvas, times = network(lab.page.locator(".jt")), {}
+    # With a variable selected, the arrow keys would move it and not the view.
+    canvas.press("Escape")
     for distance in "close up", "whole":
         for gesture in "pan", "zoom":
-            times[f"{gesture}, {distance}"] = np.percentile(canvas.evaluate(FRAMES, gesture), 90)
+            times[f"{gesture}, {distance}"] = canvas.evaluate(FRAMES, gesture)
         button(canvas, "Fit").click()
     return times
 
@@ -200,12 +204,12 @@ def measure(lab, name, table):
     # Each variable is observed, and then each is retracted, twice over.
     sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in names] * 4
     zooms = name == "munin"
-    paints, clicks, ends = ([], []), ([], []), []
+    paints, clicks, ends, frames = ([], []), ([], []), [], []
     for _ in range(ROUNDS[name]):
         paints[0].append(first_paint(lab, "bench = jt.Workbench(net); bench", is_stock=False))
         for collected, times in zip((clicks[0], ends), our_clicks(lab, sequence, zooms), strict=True):
             collected.extend(times)
-        frames = frame_times(lab) if zooms else {}
+        frames.append(frame_times(lab) if zooms else {})
         paints[1].append(first_paint(lab, "stock()", is_stock=True))
         clicks[1].extend(stock_clicks(lab, sequence, zooms))
     for what, times, least in ("click", clicks, least_for_click), ("first paint", paints, least_for_paint):
@@ -213,7 +217,8 @@ def measure(lab, name, table):
         if least:
             table.add(f"{name}: {what}", ours, stock, stock / ours, met=stock / ours >= least)
     table.add_for_comparison(f"{name}: click, until the kernel has finished", np.median(ends), "", "")
-    for what, frame in frames.items():
+    for what in frames[0]:
+        frame = np.percentile([times[what] for times in frames], 90)
         table.add(f"{name}: frame, {what}", frame, "", "", met=frame <= SMOOTH_FRAME_MS)
 
 

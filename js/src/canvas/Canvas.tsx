@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { IconButton } from "../ui/Button";
 import { DarkContext } from "../ui/widget";
 import type { Camera } from "./camera";
@@ -15,6 +15,9 @@ export const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
+
+/** How far a card's tags and handle reach beyond its box. */
+const OVERHANG = 24;
 
 interface Props {
   label: string;
@@ -144,7 +147,7 @@ export function Canvas(props: Props): VNode {
       )}
       {palette && !cards && <Painting scene={scene} camera={camera} palette={palette} paint={paint} />}
       <div class="jt-world" ref={world}>
-        {cards && <Sheet boxes={cards} />}
+        {cards && <Sheet boxes={scene.boxes} />}
         {hasSize &&
           cards?.map((box) => (
             <div key={box.id} class="jt-holder" onFocusIn={revealFocused(box)}>
@@ -163,14 +166,15 @@ export function Canvas(props: Props): VNode {
   );
 }
 
+/** It lies under the whole scene, because a layer that changes its size is drawn anew. */
 function Sheet({ boxes }: { boxes: Box[] }): VNode | null {
+  const { left, top, right, bottom } = useMemo(() => boundsOf({ boxes, links: [] }), [boxes]);
   if (!boxes.length) return null;
-  const { left, top, right, bottom } = boundsOf({ boxes, links: [] });
   const place = {
-    left: `${left}px`,
-    top: `${top}px`,
-    width: `${right - left}px`,
-    height: `${bottom - top}px`,
+    left: `${left - OVERHANG}px`,
+    top: `${top - OVERHANG}px`,
+    width: `${right - left + 2 * OVERHANG}px`,
+    height: `${bottom - top + 2 * OVERHANG}px`,
   };
   return <div class="jt-sheet" style={place} />;
 }
