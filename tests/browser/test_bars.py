@@ -71,6 +71,19 @@ def test_bars_and_numbers_follow_rows_that_change_places(lab):
     assert_shows(lab, bench, "Die")
 
 
+@pytest.mark.parametrize("style", [".jt { zoom: 1.15 }", ".jt * { line-height: 1.5 !important }"])
+def test_bars_and_numbers_stay_level_with_their_rows_under_a_readers_own_style(lab, style):
+    bench = lab.show(DIE, f"from IPython.display import HTML; HTML('<style>{style}</style>')")
+    button(bench, "9 more states").click()
+    assert len(assert_shows(lab, bench, "Die")) == 20
+
+
+def test_a_blank_or_broken_name_takes_one_row(lab):
+    node = r"jt.Node('A', [' ', 'a\nb', 'c'], table=[0.1, 0.3, 0.6])"
+    bench = lab.show(f"bench = jt.Workbench(jt.BayesianNetwork([{node}])); bench")
+    assert len(assert_shows(lab, bench, "A")) == 3
+
+
 def test_bars_and_numbers_follow_an_edit_that_shifts_the_beliefs(lab):
     bench = lab.show(ASIA)
     lab.run("bench.network = bench.network.without_node('asia'); bench.evidence = {'xray': 'yes'}")

@@ -24,7 +24,7 @@ export function BarShapes({ width, priors, isEstimate }: Props): VNode {
       class={isEstimate ? "jt-shapes is-estimate" : "jt-shapes"}
       viewBox={`0 0 ${width} ${height}`}
       preserveAspectRatio="none"
-      style={{ height: `${height}px`, marginBottom: `${-height}px` }}
+      style={{ height: `${priors.length}lh`, marginBottom: `${-priors.length}lh` }}
       aria-hidden="true"
     >
       <polygon />
