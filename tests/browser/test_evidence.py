@@ -157,6 +157,20 @@ def test_munin_is_painted_from_afar_and_found_by_name(lab, models):
     expect(bench.get_by_role("button", name=re.compile("^Clique .*R_APB_FORCE")).first).to_be_in_viewport()
 
 
+def test_a_burst_on_munin1_is_solved_twice(lab, models):
+    bench = lab.show(f"bench = jt.Workbench({str(models / 'bnlearn/munin1.bif.gz')!r}); bench")
+    lab.run("seen = []; bench.observe(lambda change: seen.append(change.new), 'evidence')")
+    bench.get_by_role("combobox", name="Find a variable").fill("R_APB_FORCE")
+    lab.page.keyboard.press("Enter")
+    bars = monitor(bench, "R_APB_FORCE").locator(".jt-bar")
+    expect(bars).to_have_count(6)
+    bars.evaluate_all("bars => [...bars, ...bars, ...bars].forEach((bar) => bar.click())")
+    first, *_, last = lab.value("bench.network.states['R_APB_FORCE']")
+    # The first click leaves at once, and the other 17 wait for it.
+    assert lab.value("seen") == [{"R_APB_FORCE": first}, {"R_APB_FORCE": last}]
+    expect_reading(bench, f"R_APB_FORCE = {last}", "100.0%")
+
+
 def test_clicks_as_fast_as_the_bars_move_leave_the_widget_idle(lab):
     bench = lab.show(ASIA)
     button(bench, "smoke = yes").evaluate(CLICK_ON_EACH_REPAINT, 101)
