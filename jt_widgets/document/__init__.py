@@ -6,6 +6,7 @@ from jt_widgets.document import (  # noqa: F401
     clipboard,
     exchange,
     finding_commands,
+    fit_commands,
     graph_commands,
     method_commands,
     order_commands,

@@ -6,14 +6,12 @@ served widget cannot reach the server's files.
 
 import warnings
 from base64 import b64decode, b64encode
-from io import BytesIO
 
 from jt_widgets import formats
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.panes import PaneName, pane_svg
 from jt_widgets.document.python_code import python_code
 from jt_widgets.document.requests import RequestError
-from jt_widgets.learning import fit
 
 
 @REQUESTS.add
@@ -25,21 +23,12 @@ def list_writable_formats(editor: Editor) -> list[tuple[str, str]]:
 def open_upload(editor: Editor, file_name: str, base64: str) -> None:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", formats.FormatWarning)
-        document = formats.parse_document(_decoded(file_name, base64), file_name)
+        document = formats.parse_document(uploaded_bytes(file_name, base64), file_name)
     editor.open(document)
     editor.remark(f"Opened {file_name}.", *(str(remark.message) for remark in remarks))
 
 
-@REQUESTS.edit
-def fit_upload(editor: Editor, file_name: str, base64: str) -> None:
-    data = BytesIO(_decoded(file_name, base64))
-    data.name = file_name
-    fitted = fit(editor.network, data, progress=False)
-    editor.edit(fitted.network)
-    editor.remark(fitted.summary, "Undo brings the old tables back.")
-
-
-def _decoded(file_name: str, base64: str) -> bytes:
+def uploaded_bytes(file_name: str, base64: str) -> bytes:
     try:
         return b64decode(base64, validate=True)
     except ValueError:

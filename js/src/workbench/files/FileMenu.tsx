@@ -5,6 +5,7 @@ import { Menu } from "../../ui/Menu";
 import { type Bench, useBench } from "../bench";
 import { showCopied } from "./CopiedText";
 import { ExportPicture } from "./ExportPicture";
+import { fitFromCsv } from "./FitFromCsv";
 import { SaveAs } from "./SaveAs";
 import { pickFile, type Upload } from "./upload";
 
@@ -16,11 +17,7 @@ export function FileMenu(): VNode {
     { label: "Copy as Python", run: () => showCopied(bench, "The Python code", "export_python") },
   ];
   const open = { label: "Open…", run: () => pickFile(bench, [], (upload) => openUpload(bench, upload)) };
-  const fit = {
-    label: "Fit from CSV…",
-    run: () =>
-      pickFile(bench, [".csv", ".tsv", ".txt"], (upload) => bench.kernel.do("fit_upload", { ...upload })),
-  };
+  const fit = { label: "Fit from CSV…", run: () => fitFromCsv(bench) };
   return <Menu label="File" items={bench.editable.value ? [open, ...items, fit] : items} />;
 }
 
