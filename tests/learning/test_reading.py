@@ -103,8 +103,6 @@ def test_blank_rows_and_unused_columns_do_not_change_a_fit():
         (b"Dose,dose\n1,2\n", "Columns 1 and 2 both hold 'Dose'"),
         (b"1,NA\n", "no header"),
         (b"", "empty"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
         ("no such file.csv", "Cannot read 'no such file.csv'"),
         (pd.DataFrame({"Dose": [1, 5]}, ["ann", "bo"]), "row with index bo, column 'Dose'"),
         (pd.DataFrame([[1, 2]], columns=["Dose", "Dose"]), "same name"),

@@ -1,17 +1,17 @@
 """The kinds of table that can be read, and answering in the same kind."""
 
-import io
 import os
 import warnings
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import narwhals as nw
 from numpy.typing import NDArray
 
 from jt_widgets.model.columns import Columns
+from jt_widgets.model.decoding import as_text
 from jt_widgets.model.errors import EvidenceError, FormatError
 from jt_widgets.model.network import Network
 from jt_widgets.model.tabular.cases import GAP, CaseBuilder, Cases
@@ -60,23 +60,14 @@ def _as_frame(data: Any) -> "nw.DataFrame[Any] | None":
 def _read_file(network: Network, source: Any) -> Cases:
     try:
         if isinstance(source, str | os.PathLike):
-            with Path(source).expanduser().open("rb") as file:
-                return _read_bytes(network, file)
-        return _read_bytes(network, source) if source.read(0) == b"" else read_delimited(network, source)
+            text = as_text(Path(source).expanduser().read_bytes(), newline="")
+        else:
+            text = as_text(source.read(), newline="") if source.read(0) == b"" else source
+        return read_delimited(network, text)
     except OSError as error:
         raise FormatError(f"Cannot read {str(source)[:200]!r}: {error.strerror or error}.") from None
-    except UnicodeError:
-        raise FormatError(
-            'This is not UTF-8 text. Save it as "CSV UTF-8", or pass a file opened with its encoding.'
-        ) from None
-
-
-def _read_bytes(network: Network, file: IO[bytes]) -> Cases:
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
-    try:
-        return read_delimited(network, text)
-    finally:
-        text.detach()  # The file stays open for its owner.
+    except UnicodeError as error:
+        raise FormatError(f"The file cannot be read ({error}). Save it as UTF-8, or pass its path.") from None
 
 
 def _read_columns(network: Network, data: Mapping[object, Any]) -> Cases:

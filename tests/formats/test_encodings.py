@@ -1,0 +1,57 @@
+import io
+import pickle
+import zipfile
+
+import polars as pl
+import pytest
+from PIL import Image
+
+import jt_widgets as jt
+from jt_widgets.model.tabular import read_cases
+
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"]
+NETWORK = jt.BayesianNetwork([jt.Node("Größe", ["±½°", "ŒŠ€"], table=[0.25, 0.75])])
+
+
+def encoded(text, encoding):
+    return ("\ufeff" * (encoding == "utf-16-be") + text).encode(encoding)
+
+
+def written(write):
+    file = io.BytesIO()
+    write(file)
+    return file.getvalue()
+
+
+def zipped(member):
+    def write(file):
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr(member, "text")
+
+    return written(write)
+
+
+BINARY = {
+    "an Excel workbook": zipped("xl/workbook.xml"),
+    "a zip archive": zipped("asia.bif"),
+    "a PDF document": written(lambda file: Image.new("RGB", (2, 2)).save(file, "pdf")),
+    "a PNG image": written(lambda file: Image.new("RGB", (2, 2)).save(file, "png")),
+    "a JPEG image": written(lambda file: Image.new("RGB", (2, 2)).save(file, "jpeg")),
+    "a Python pickle": pickle.dumps([1]),
+    "a Parquet file": written(pl.DataFrame({"A": [1]}).write_parquet),
+    "a binary file": bytes(range(64)),
+}
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("plain_rows", [0, 20_000])
+def test_cases_in_each_encoding(encoding, plain_rows):
+    text = "Größe,note\r\n" + ",x\r\n" * plain_rows + "ŒŠ€,x\r\n±½°,x\r\n"
+    cases = read_cases(NETWORK, io.BytesIO(encoded(text, encoding)))
+    assert cases.states["Größe"].tolist()[-2:] == [1, 0]
+
+
+@pytest.mark.parametrize("kind", BINARY)
+def test_a_binary_file_is_named_for_what_it_is(kind):
+    with pytest.raises(jt.FormatError, match=f"This is {kind}"):
+        read_cases(NETWORK, io.BytesIO(BINARY[kind]))
