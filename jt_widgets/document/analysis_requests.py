@@ -3,13 +3,13 @@
 from typing import Any
 
 from jt_widgets import analysis
-from jt_widgets.document.cells import parse_number
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import TableSheet, sheet_of
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.inference import JunctionTree
 from jt_widgets.model.numerals import from_log
+from jt_widgets.model.typed_numbers import parse_number
 
 _MOST_EXPLANATIONS = 20
 _TORNADO_BARS = 12

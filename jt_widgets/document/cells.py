@@ -1,39 +1,17 @@
-"""Numbers as people type them, and blocks of cells as spreadsheets copy them."""
+"""Cells as people type them, and blocks of cells as spreadsheets copy them."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from io import StringIO
 
 from jt_widgets.document.sheets import Sheet
 from jt_widgets.model import ModelError
+from jt_widgets.model.typed_numbers import parse_number
 
-_DECIMAL = r"\+?(?:\d{1,400}(?:[.,]\d{0,400})?|[.,]\d{1,400})(?:[eE][-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
-_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 Cells = dict[tuple[int, int], float]
-
-
-def parse_number(text: str, place: str, *, is_probability: bool = True) -> float:
-    """0.3, 0,3, 30% or 1/3."""
-    text = " ".join(text.split())
-    if not is_probability and _MAYBE_THOUSANDS.fullmatch(text):
-        choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise ModelError(f"{text!r} in {place} could mean {choices}: write one of those.")
-    if match := _NUMBER.fullmatch(text):
-        above, below, percent = match.groups()
-        try:
-            return float(_exact(above) / _exact(below or ("100" if percent else "1")))
-        except (ZeroDivisionError, OverflowError):
-            pass
-    raise ModelError(f"{text[:40]!r} in {place} is not a number of 0 or more, such as 0.3, 0,3, 30% or 1/3.")
-
-
-def _exact(decimal: str) -> Fraction:
-    return Fraction(decimal.replace(",", "."))
 
 
 def parse_cell(sheet: Sheet, row: int, column: int, text: str) -> float:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Literal
 
-from jt_widgets.document.cells import parse_number
 from jt_widgets.document.editor import REQUESTS, Editor, Notice, without
 from jt_widgets.document.requests import RequestError
 from jt_widgets.model import BayesianNetwork, Document, EvidenceError, Finding, Likelihood, Marginal
 from jt_widgets.model.evidence import checked_finding, ruled_out
+from jt_widgets.model.typed_numbers import parse_number
 
 
 @REQUESTS.add

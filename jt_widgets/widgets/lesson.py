@@ -8,7 +8,6 @@ from typing import Any, Literal
 import traitlets
 
 from jt_widgets.displays.core import MOST_DRAWN
-from jt_widgets.document.cells import parse_number
 from jt_widgets.document.requests import RequestError, Requests
 from jt_widgets.drawing.svg import scene_svg
 from jt_widgets.formats import load
@@ -16,6 +15,7 @@ from jt_widgets.lessons import Trace, trace
 from jt_widgets.lessons.exercises import EdgeQuestion, NumberQuestion, Question, Verdict
 from jt_widgets.lessons.tracing import narration_of
 from jt_widgets.model import ModelError
+from jt_widgets.model.typed_numbers import parse_number
 from jt_widgets.structure import Order
 from jt_widgets.widgets import lesson_views as views
 from jt_widgets.widgets.lesson_scenes import Stage, box_id

@@ -1,8 +1,8 @@
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.document.cells import parse_number
 from jt_widgets.document.requests import RequestError
+from jt_widgets.model.typed_numbers import parse_number
 from tests.document.driver import Driver
 from tests.support import AB, ODD_NAMES, binary_network, odd_network
 
