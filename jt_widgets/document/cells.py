@@ -7,7 +7,7 @@ from io import StringIO
 
 from jt_widgets.document.sheets import Sheet
 from jt_widgets.model import ModelError
-from jt_widgets.model.typed_numbers import parse_number
+from jt_widgets.model.typed_numbers import NUMBER, parse_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -67,7 +67,7 @@ def _delimiter(text: str) -> str:
 
 def _is_heading(sheet: Sheet, line: list[str]) -> bool:
     # States may be named 0 and 1, and then only a word tells a heading from numbers.
-    has_word = any(cell.strip() and not _NUMBER.fullmatch(cell.strip()) for cell in line)
+    has_word = any(cell.strip() and not NUMBER.fullmatch(cell.strip()) for cell in line)
     return has_word and all(_find(state, line) is not None for state in sheet.columns)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from jt_widgets.model.errors import ModelError
 
 _DECIMAL = r"\+?(?:\d{1,400}(?:[.,]\d{0,400})?|[.,]\d{1,400})(?:[eE][-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
+NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -20,7 +20,7 @@ def parse_number(text: str, place: str, *, is_probability: bool = True) -> float
     if not is_probability and _MAYBE_THOUSANDS.fullmatch(text):
         choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise ModelError(f"{text!r} in {place} could mean {choices}: write one of those.")
-    if match := _NUMBER.fullmatch(text):
+    if match := NUMBER.fullmatch(text):
         above, below, percent = match.groups()
         try:
             return float(_exact(above) / _exact(below or ("100" if percent else "1")))
