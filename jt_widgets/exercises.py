@@ -1,16 +1,17 @@
 """Checks for exercises in notebooks. They never raise, so a notebook with gaps still runs to its end."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from html import escape
-from math import isclose
-from numbers import Real
+from math import isclose, isnan
+from numbers import Integral
 from typing import Any, Literal
 
-from jt_widgets.lessons.exercises import EdgeQuestion, NumberQuestion, Question
+from jt_widgets.lessons.exercises import TOLERANCE, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.model import Error
+from jt_widgets.model.typed_numbers import as_number
 
-_TOLERANCE = 0.006  # Three significant digits are enough, as in a lesson.
 _MARKS = {"Right": ("✓", "#2e9e5b"), "Not quite": ("✗", "#d9730d"), "Not answered yet": ("○", "#8892a0")}
 
 
@@ -44,8 +45,8 @@ def check_with(answer: object, faults: Callable[[Any], Iterable[str]], *, starte
         fault = next(iter(faults(answer)), None)
     except Error as error:
         fault = str(error)
-    except Exception as error:  # An answer can be any object at all.
-        fault = f"The check cannot read that answer ({error}). Look at the form that the exercise asks for."
+    except Exception:  # An answer can be any object at all, and Python's own message would not help.
+        fault = "The check cannot read that answer. Look at the form that the exercise asks for."
     return Feedback("Right") if fault is None else Feedback("Not quite", fault)
 
 
@@ -58,27 +59,35 @@ def _faults(answer: Any, truth: float | str | Set[str] | Question) -> Iterator[s
     elif not isinstance(truth, str):
         yield from _number_faults(answer, truth)
     elif not isinstance(answer, str):
-        yield "Write the answer in quotes."
+        yield "Write the answer as one text in quotes."
     elif answer.strip().casefold() != truth.casefold():
         yield f"It is not {answer}."
 
 
 def _set_faults(answer: Any, truth: Set[str]) -> Iterator[str]:
-    given = {str(name).casefold(): name for name in ([answer] if isinstance(answer, str) else answer)}
+    names = [answer] if isinstance(answer, str) or not isinstance(answer, Iterable) else answer
+    given = {str(name).strip().casefold(): name for name in names}
     wanted = {name.casefold() for name in truth}
     for extra in sorted(given.keys() - wanted):
+        # "lung, tub" and ("lung", "tub") hold right names, which must not be called wrong.
+        if not wanted.isdisjoint(re.split(r"\W+", extra)):
+            yield 'Write each name in quotes of its own, as in {"A", "B"}.'
         yield f"Leave out {given[extra]}."
     if missing := wanted - given.keys():
         yield f"You have {len(wanted) - len(missing)} of {len(wanted)}."
 
 
 def _number_faults(answer: object, truth: float) -> Iterator[str]:
-    if not isinstance(answer, Real):
-        yield "Write one number, with no quotes and with a point for decimals."
-    elif not isclose(answer, truth, rel_tol=0 if isinstance(truth, int) else _TOLERANCE):
-        if isclose(answer, 100 * truth, rel_tol=_TOLERANCE) and truth < 1:
-            yield "That is the percentage: divide it by 100."
-        elif isclose(answer, truth, rel_tol=0.05) and not isinstance(truth, int):
-            yield "That is close. Give three significant digits."
-        else:
-            yield f"That is too {'high' if float(answer) > truth else 'low'}."
+    if isinstance(answer, list | tuple | Set):
+        yield "Write one number, with no brackets and with a point for decimals."
+    number, is_whole = as_number(answer, "the answer", is_probability=truth <= 1), isinstance(truth, Integral)
+    if isclose(number, truth, rel_tol=0 if is_whole else TOLERANCE):
+        return
+    if isnan(number):
+        yield "That is not a number."
+    elif isclose(number, 100 * truth, rel_tol=TOLERANCE) and truth < 1:
+        yield "That is the percentage: divide it by 100."
+    elif not is_whole and any(isclose(number, float(f"{truth:.{digits}g}")) for digits in (1, 2)):
+        yield "That is close. Give three significant digits."
+    else:
+        yield f"That is too {'high' if number > truth else 'low'}."

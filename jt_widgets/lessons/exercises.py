@@ -1,18 +1,19 @@
 """What a student can work out before a step is revealed, and what is off in the answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
-from math import isclose
-from typing import Literal, TypeAlias
+from math import inf, isclose, isnan
+from typing import Any, Literal, TypeAlias, TypeGuard
 
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.wording import counted, dashed, joined
 from jt_widgets.model import ModelError
+from jt_widgets.model.typed_numbers import as_number
 
 # Three significant digits are enough.
-_TOLERANCE = 0.006
+TOLERANCE = 0.006
 MOST_ASKED_CELLS = 16
 MOST_ASKED_VARIABLES = 10
 
@@ -44,12 +45,18 @@ class EdgeQuestion:
     def choices(self) -> list[tuple[str, str]]:
         return list(combinations(self.variables, 2))
 
-    def check(self, pairs: Iterable[Iterable[object]]) -> Verdict:
-        given = [tuple(map(str, pair)) if isinstance(pair, Iterable) else () for pair in pairs]
+    def check(self, pairs: object) -> Verdict:
+        """Takes a list of pairs of variables, or one pair."""
+        items = list(pairs) if _is_list(pairs) else [pairs]
+        if len(items) == 2 and all(not _is_list(item) and str(item) in self.variables for item in items):
+            items = [items]
+        given = [tuple(map(str, pair)) if isinstance(pair, Iterable) else () for pair in items]
         if any(len(set(pair)) != 2 or len(pair) != 2 for pair in given):
-            raise ModelError('Give each edge as two different variables, such as [("A", "B")].')
-        wanted, offered = set(map(frozenset, self.answer)), set(map(frozenset, given))
-        extra = [(a, b) for a, b in given if frozenset((a, b)) not in wanted]
+            raise ModelError(
+                'Give each edge as two different variables, such as [("A", "B")], or [] for none.'
+            )
+        wanted, offered = set(map(frozenset, self.answer)), {frozenset((a, b)): (a, b) for a, b in given}
+        extra = [pair for ends, pair in offered.items() if ends not in wanted]
         present = [pair for pair in extra if set(pair) <= set(self.variables)]
         missing = [pair for pair in self.answer if frozenset(pair) not in offered]
         faults = []
@@ -77,33 +84,83 @@ class NumberQuestion:
         part = f"the first {self.cells} cells of " * (self.cells < self.table.cells)
         return f"Work out {part}the result, to three significant digits."
 
-    def check(self, numbers: Sequence[float | None]) -> Verdict:
-        """None stands for a cell that is left empty."""
-        if len(numbers) != self.cells:
-            raise ModelError(f"Give {counted(self.cells, 'number')}, row by row, not {len(numbers)}.")
+    def check(self, numbers: object) -> Verdict:
+        """Takes numbers, or texts such as "30%" and "1/3", row by row. None or "" is an empty cell."""
         wanted = [self.table.table.numbers.float_at(cell) or 0.0 for cell in range(self.cells)]
-        marks = tuple(map(_mark, numbers, wanted))
+        given = [
+            _number(value, f"row {row}", is_probability=max(wanted) <= 1 + TOLERANCE)
+            for row, value in enumerate(self._listed(numbers), 1)
+        ]
+        marks = tuple(map(_mark, given, wanted))
         wrong = [cell for cell, mark in enumerate(marks) if mark != "right"]
         if not wrong:
             return Verdict(True, "Right.", marks)
-        scale = sum(number or 0 for number in numbers) / (sum(wanted) or 1)
-        is_scaled = all(_mark(n, scale * w) == "right" for n, w in zip(numbers, wanted, strict=True))
-        if scale and is_scaled and sum(map(bool, wanted)) > 1:
+        # The text is about the cells without a tick and no others, so it cannot contradict one.
+        score = f"{self.cells - len(wrong)} of {self.cells} right."
+        scale = _common_scale([given[cell] for cell in wrong], [wanted[cell] for cell in wrong])
+        if scale is None:
+            where = ", ".join(
+                map(" = ".join, zip(self.table.variables, self.table.states_at(wrong[0]), strict=True))
+            )
+            text = f"{score} The number{f' for {where}' if where else ''} is {marks[wrong[0]]}."
+        elif len(wrong) < self.cells:
+            text = f"{score} The other {len(wrong)} are each {scale:.3g} times what they should be."
+        else:
             text = f"The proportions are right, but every number is {scale:.3g} times what it should be."
-            return Verdict(False, text, marks)
-        where = ", ".join(
-            map(" = ".join, zip(self.table.variables, self.table.states_at(wrong[0]), strict=True))
-        )
-        first = f"The number{f' for {where}' if where else ''} is {marks[wrong[0]]}."
-        return Verdict(False, f"{self.cells - len(wrong)} of {self.cells} right. {first}", marks)
+        return Verdict(False, text, marks)
+
+    def _listed(self, numbers: Any) -> list[object]:
+        if hasattr(numbers, "keys"):
+            labelled = {str(state): value for state, value in numbers.items()}
+            states = [self.table.states_at(cell) for cell in range(self.cells)]
+            if len(numbers) != self.cells or sorted([label] for label in labelled) != sorted(states):
+                raise ModelError("These labels are not the result's rows: give a plain list, row by row.")
+            return [labelled[state] for (state,) in states]
+        if isinstance(numbers, Set):
+            raise ModelError("A set has no order: give a list in square brackets, row by row.")
+        listed = list(_flattened(numbers))
+        if len(listed) != self.cells:
+            raise ModelError(
+                f"Give {counted(self.cells, 'number')}, row by row in a list, not {len(listed)}."
+            )
+        return listed
 
 
 Question: TypeAlias = EdgeQuestion | NumberQuestion
+
+
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+    )
+
+
+def _flattened(value: object) -> Iterator[object]:
+    if _is_list(value) and not (hasattr(value, "keys") or isinstance(value, Set)):
+        for item in value:
+            yield from _flattened(item)
+    else:
+        yield value
+
+
+def _number(value: object, place: str, *, is_probability: bool) -> float | None:
+    if value is None or value is ... or (isinstance(value, str) and not value.strip()):
+        return None
+    number = as_number(value, place, is_probability=is_probability)
+    return None if isnan(number) else number
+
+
+def _common_scale(given: Sequence[float | None], wanted: Sequence[float]) -> float | None:
+    """The factor by which several numbers are all off, if there is one."""
+    ratios = [n / w if n and w else 0 for n, w in zip(given, wanted, strict=True)]
+    scale = sum(ratios) / len(ratios)
+    is_common = all(isclose(ratio, scale, rel_tol=TOLERANCE) for ratio in ratios)
+    return scale if len(ratios) > 1 and is_common and 0 < scale < inf else None
 
 
 def _mark(given: float | None, wanted: float) -> Mark:
     if given is None:
         return "missing"
     return (
-        "right" if isclose(given, wanted, rel_tol=_TOLERANCE) else "too high" if given > wanted else "too low"
+        "right" if isclose(given, wanted, rel_tol=TOLERANCE) else "too high" if given > wanted else "too low"
     )

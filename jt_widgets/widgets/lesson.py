@@ -15,7 +15,6 @@ from jt_widgets.lessons import Trace, trace
 from jt_widgets.lessons.exercises import EdgeQuestion, NumberQuestion, Question, Verdict
 from jt_widgets.lessons.tracing import narration_of
 from jt_widgets.model import ModelError
-from jt_widgets.model.typed_numbers import parse_number
 from jt_widgets.structure import Order
 from jt_widgets.widgets import lesson_views as views
 from jt_widgets.widgets.lesson_scenes import Stage, box_id
@@ -49,6 +48,8 @@ class Lesson(Shell):
 
     _outline = traitlets.Dict().tag(sync=True)
     _view = traitlets.Dict().tag(sync=True)
+    # By a step's key: what the student has typed or ticked there, and what was last said of it.
+    _attempts = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -75,8 +76,9 @@ class Lesson(Shell):
         self._stage = Stage(setting.network)
         self._index, self._is_exercise = _checked_index(self._trace, step), bool(exercise)
         # What is said of each step's question, once it is solved or revealed.
-        self._closed: dict[int, str] = {}
-        self._traces_made = 0
+        self._closed: dict[str, str] = {}
+        self._trace_numbers: dict[str, int] = {}
+        self._number_trace()
         with LOCK:
             super().__init__(_outline=self._outlined(), _view=self._viewed(), **traits)
 
@@ -97,9 +99,15 @@ class Lesson(Shell):
             target = options["target"] if "target" in narration_of(algorithm).options else None
             network, evidence = old.setting.network, old.setting.evidence
             self._trace = trace(network, algorithm, evidence, options["order"], options["root"], target)
-            index, self._index, self._options, self._closed = self._index, 0, options, {}
-            self._traces_made += 1
+            index, self._index, self._options = self._index, 0, options
+            self._number_trace()
             self._sync(algorithm=old.algorithm, step=index)
+
+    def _number_trace(self) -> None:
+        """The same choices get the same number again, so that the student's work on them comes back."""
+        choosers = views.choosers(self._trace, self._given_order is not None)
+        choices = repr([self._trace.algorithm, *(each["choices"][each["chosen"]] for each in choosers)])
+        self._trace_number = self._trace_numbers.setdefault(choices, len(self._trace_numbers))
 
     def _go(self, index: object) -> None:
         with LOCK:
@@ -108,6 +116,8 @@ class Lesson(Shell):
 
     def _set_exercise(self, is_on: bool) -> None:
         with LOCK:
+            # Solved questions are asked afresh. Work on the others stays.
+            self._attempts = {key: kept for key, kept in self._attempts.items() if not self._closed.get(key)}
             old, self._is_exercise, self._closed = self._is_exercise, is_on, {}
             self._sync(exercise=old)
 
@@ -125,22 +135,22 @@ class Lesson(Shell):
     def _viewed(self) -> dict[str, object]:
         self._shown = self._trace[self._index]
         view = views.step_view(self._shown, self._stage, self._question)
-        return view | {"index": self._index, "key": self._key, "verdict": self._closed.get(self._index, "")}
+        return view | {"index": self._index, "key": self._key, "verdict": self._closed.get(self._key, "")}
 
     @property
     def _key(self) -> str:
-        return f"{self._traces_made}/{self._index}"
+        return f"{self._trace_number}/{self._index}"
 
     @property
     def _question(self) -> Question | None:
-        return self._shown.question if self._is_exercise and self._index not in self._closed else None
+        return self._shown.question if self._is_exercise and self._key not in self._closed else None
 
     def _check_key(self, key: str) -> None:
         if key != self._key:
             raise RequestError("The lesson has moved on to another step.")
 
     def _close_question(self, verdict: str) -> None:
-        self._closed[self._index] = verdict
+        self._closed[self._key] = verdict
         self._sync()
 
     def _answer(self, request: Request) -> object:
@@ -230,16 +240,17 @@ def explain(lesson: Lesson, key: str, cell: int) -> object:
 
 
 @_REQUESTS.add
+def keep_attempt(lesson: Lesson, key: str, answers: list[str], marks: list[str], text: str) -> None:
+    """The lesson may have moved on since this was typed."""
+    lesson._attempts = lesson._attempts | {key: {"answers": answers, "marks": marks, "text": text}}
+
+
+@_REQUESTS.add
 def check_numbers(lesson: Lesson, key: str, texts: list[str]) -> object:
     lesson._check_key(key)
     if not isinstance(question := lesson._question, NumberQuestion):
         raise RequestError("This step asks for no numbers.")
-    is_probability = lesson.trace.setting.is_bayesian
-    numbers = [
-        parse_number(text, f"row {row}", is_probability=is_probability) if text.strip() else None
-        for row, text in enumerate(texts, 1)
-    ]
-    return _judged(lesson, question.check(numbers))
+    return _judged(lesson, question.check(texts))
 
 
 @_REQUESTS.add

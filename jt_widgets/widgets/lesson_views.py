@@ -29,12 +29,16 @@ def outline(trace: Trace, has_given_order: bool) -> dict[str, object]:
     return {
         "algorithm": trace.algorithm,
         "algorithms": [[name, kind.title] for name, kind in ALGORITHMS.items()],
-        "choosers": [_chooser(trace, option, has_given_order) for option in trace.narration.options],
+        "choosers": choosers(trace, has_given_order),
         "findings": trace.findings,
         "hasExercises": trace.narration.has_exercises,
         "phases": phases,
         "length": len(trace),
     }
+
+
+def choosers(trace: Trace, has_given_order: bool) -> list[dict[str, Any]]:
+    return [_chooser(trace, option, has_given_order) for option in trace.narration.options]
 
 
 def _chooser(trace: Trace, option: str, has_given_order: bool) -> dict[str, object]:

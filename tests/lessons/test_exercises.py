@@ -1,8 +1,19 @@
+import re
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import jt_widgets as jt
 from tests.lessons.graphs import GOGATE
 from tests.support import AB, binary_network
+
+HUGIN = jt.trace(jt.examples.asia(), "hugin")
+QUESTIONS = [step.question for step in HUGIN if step.question]
+B = jt.trace(binary_network(AB), "elimination", target="B")[1].question
 
 
 @pytest.mark.parametrize(
@@ -19,7 +30,7 @@ from tests.support import AB, binary_network
     ],
 )
 def test_numbers(numbers, text, marks):
-    verdict = jt.trace(binary_network(AB), "elimination", target="B")[1].question.check(numbers)
+    verdict = B.check(numbers)
     assert (bool(verdict), verdict.text, verdict.marks) == (text == "Right.", text, marks)
 
 
@@ -27,8 +38,9 @@ def test_numbers(numbers, text, marks):
     ("pairs", "text"),
     [
         ([("F", "B")], "Right."),
+        (("F", "B"), "Right."),
         ([], "You miss 1 edge: look at B again."),
-        ([("B", "F"), ("B", "C")], "Already in the graph: B–C."),
+        ([("B", "F"), ("B", "C"), ("C", "B")], "Already in the graph: C–B."),
         ([("B", "F"), ("A", "F")], "Not among B, C and F: A–F."),
     ],
 )
@@ -37,8 +49,64 @@ def test_fill_ins(pairs, text):
     assert (bool(verdict), verdict.text) == (text == "Right.", text)
 
 
-def test_malformed_answers_are_refused():
+def test_rounded_answers_are_not_all_called_too_large():
+    verdict = HUGIN[5].question.check([0.03, 0.02, 0.27, 0.18, 0.0015, 0.0035, 0.15, 0.35])
+    assert verdict.marks.count("right") == 6
+    assert verdict.text == "6 of 8 right. The other 2 are each 1.01 times what they should be."
+
+
+@given(st.sampled_from(QUESTIONS), st.sampled_from([1, 0.994, 1.006, 1.01, 2, 100]), st.data())
+def test_the_text_agrees_with_the_marks(question, scale, data):
+    wanted = question.table.values.ravel()[: question.cells]
+    slips = st.lists(st.sampled_from([1, 0.996, 1.004]), min_size=len(wanted), max_size=len(wanted))
+    given = wanted * scale * data.draw(slips)
+    verdict = question.check(given)
+    wrong = np.array(verdict.marks) != "right"
+    assert bool(verdict) == (not wrong.any())
+    if wrong.any() and not wrong.all():
+        assert verdict.text.startswith(f"{(~wrong).sum()} of {len(wanted)} right.")
+        assert "every" not in verdict.text
+    if factor := re.search(r"([\d.]+) times", verdict.text):
+        assert set(verdict.marks) - {"right"} == {"too high" if float(factor[1]) > 1 else "too low"}
+        np.testing.assert_allclose(given[wrong] / wanted[wrong], float(factor[1]), rtol=0.012)
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        ["41%", "0,59"],
+        (" 41 / 100", Fraction(59, 100)),
+        np.array([[0.41], [0.59]], np.float32),
+        {"n": 0.59, "y": "41 %"},
+        pd.Series({"n": 0.59, "y": 0.41}),
+    ],
+)
+def test_python_takes_what_the_fields_take_and_matches_labels(numbers):
+    assert B.check(numbers)
+
+
+def test_a_gap_is_missing():
+    assert B.check(["", np.nan]).marks == ("missing", "missing")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "message"),
+    [
+        (0.41, "Give 2 numbers"),
+        ("41", "Give 2 numbers"),
+        ([0.41, "much"], "'much' in row 2 is not a number"),
+        ([1j, 0.59], "1j in row 1 is not a number"),
+        ([10**400, 0.59], "too large"),
+        ({0.41, 0.59}, "no order"),
+        ({"yes": 0.41, "no": 0.59}, "labels"),
+    ],
+)
+def test_malformed_numbers_are_refused(numbers, message):
+    with pytest.raises(jt.ModelError, match=message):
+        B.check(numbers)
+
+
+@pytest.mark.parametrize("pairs", [[("A", "A")], 1, None, "B", [1, 2]])
+def test_malformed_edges_are_refused(pairs):
     with pytest.raises(jt.ModelError, match="two different variables"):
-        jt.trace(GOGATE, "triangulate")[1].question.check([("A", "A")])
-    with pytest.raises(jt.ModelError, match="Give 4 numbers"):
-        jt.trace(binary_network(AB), "hugin")[1].question.check([1])
+        jt.trace(GOGATE, "triangulate")[1].question.check(pairs)

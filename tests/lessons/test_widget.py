@@ -77,6 +77,22 @@ def test_an_exercise_keeps_its_answer_in_the_kernel():
     assert lesson._view["output"]["rows"][0]["value"] == "0.41"
 
 
+def test_work_on_a_question_comes_back_with_the_same_choices():
+    lesson = jt.Lesson(binary_network(AB), "elimination", target="B", exercise=True, step=1)
+    key = lesson._view["key"]
+    request(lesson, "keep_attempt", key=key, answers=["41%", ""], marks=[], text="")
+    request(lesson, "choose", name="target", value="A")
+    lesson.step = 1
+    assert lesson._view["key"] not in lesson._attempts
+    request(lesson, "choose", name="target", value="B")
+    lesson.algorithm, lesson.exercise = "hugin", False
+    lesson.algorithm, lesson.exercise, lesson.step = "elimination", True, 1
+    assert lesson._attempts[lesson._view["key"]]["answers"] == ["41%", ""]
+    request(lesson, "check_numbers", key=key, texts=["41%", "59%"])
+    lesson.exercise = False
+    assert not lesson._attempts
+
+
 @pytest.mark.parametrize(
     ("name", "arguments"),
     [

@@ -137,6 +137,8 @@ def test_a_notebook_runs_checks_its_exercises_and_tells_the_truth(name, tmp_path
             assert wrong.startswith("Not quite. "), source
             assert "cannot read" not in wrong
             assert right == "Right.", source
+            if BLANK in source:
+                assert "cannot read" not in run(source.replace(BLANK, "answer = 0.5")), source
 
         run(PERCENT)
         for words, claim in CLAIMS[name].items():

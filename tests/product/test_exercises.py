@@ -13,6 +13,10 @@ TRUTHS = [0.25, 96, "lung", {"lung", "tub"}, QUESTION]
     [
         (0.333, 1 / 3),
         (np.float64(96), 96),
+        ("1.04%", 0.0104),
+        ("1/3", 1 / 3),
+        ("0,3", 0.3),
+        (["1.04%", "0,99"], QUESTION),
         (" Lung", "lung"),
         (["tub", "Lung"], {"lung", "tub"}),
         ("lung", {"lung"}),
@@ -28,6 +32,8 @@ def test_a_right_answer(answer, truth):
     [
         (0.5, 0.25, "too high"),
         (0.33, 1 / 3, "three significant digits"),
+        (0.3211, 1 / 3, "too low"),
+        ("lung, tub", {"lung", "tub"}, "quotes of its own"),
         (25, 0.25, "percentage"),
         ((0, 25), 0.25, "a point for decimals"),
         (999, 1000, "too low"),
@@ -48,8 +54,10 @@ def test_a_wrong_answer_is_told_its_fault_and_the_hint(answer, truth, fault):
 @pytest.mark.parametrize("truth", TRUTHS, ids=lambda truth: type(truth).__name__)
 def test_no_answer_raises(truth):
     assert check(..., truth, "").status == "Not answered yet"
-    for answer in None, "", [], [...], {1: 2}, float("nan"), 10**400, np.eye(2), print:
-        assert check(answer, truth, "").status == "Not quite"
+    for answer in None, "", 0.5, 3, [], [...], {1: 2}, float("nan"), 10**400, np.eye(2), print:
+        feedback = check(answer, truth, "")
+        assert feedback.status == "Not quite"
+        assert "cannot read" not in feedback.hint
 
 
 def test_only_the_first_fault_is_looked_for_and_it_stays_text():

@@ -1,8 +1,8 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { Button } from "../ui/Button";
 import { usePlayer } from "./player";
-import type { Verdict, View } from "./synced";
+import type { Attempt, Verdict, View } from "./synced";
 
 const SIGNS: Record<string, string> = {
   right: "✓",
@@ -11,32 +11,45 @@ const SIGNS: Record<string, string> = {
   missing: "?",
 };
 
-interface Exercise {
-  /** By cell: the number typed. By pair of variables: any text if it is ticked. */
-  answers: string[];
-  verdict: Verdict | null;
+interface Exercise extends Attempt {
   answer(place: number, text: string): void;
   check(): void;
   reveal(): void;
 }
 
+/** The kernel keeps each attempt, so that it is there again after any move or a reload of the page. */
 export function useExercise({ key, question, output }: View): Exercise {
   const player = usePlayer();
-  const [answers, setAnswers] = useState(() => (question?.pairs ?? output?.rows ?? []).map(() => ""));
-  const [verdict, setVerdict] = useState<Verdict | null>(null);
+  const { kernel } = player;
+  const attempt = useSignal(
+    kernel.trait<Record<string, Attempt>>("_attempts").peek()[key] ?? {
+      answers: (question?.pairs ?? output?.rows ?? []).map(() => ""),
+      marks: [],
+      text: "",
+    },
+  );
+  const keep = (next: Attempt): void => {
+    attempt.value = next;
+    kernel.ask("keep_attempt", { key, ...next });
+  };
   return {
-    answers,
-    verdict,
+    ...attempt.value,
     answer(place, text) {
-      setAnswers((old) => old.with(place, text));
-      setVerdict((old) => old && { ...old, marks: old.marks.map((mark, at) => (at === place ? "" : mark)) });
+      const { answers, marks } = attempt.value;
+      keep({
+        answers: answers.with(place, text),
+        marks: marks.map((mark, at) => (at === place ? "" : mark)),
+        text: "",
+      });
     },
     async check() {
+      const { answers } = attempt.value;
       const pairs = question?.pairs?.filter((_, place) => answers[place]);
       const { value, error } = await (pairs
-        ? player.kernel.do<Verdict>("check_edges", { key, pairs })
-        : player.kernel.do<Verdict>("check_numbers", { key, texts: answers }));
-      setVerdict(value ?? { text: error ?? "", marks: [] });
+        ? kernel.do<Verdict>("check_edges", { key, pairs })
+        : kernel.do<Verdict>("check_numbers", { key, texts: answers }));
+      if (attempt.value.answers === answers)
+        keep({ answers, ...(value ?? { text: error ?? "", marks: [] }) });
     },
     reveal: () => player.do("reveal", { key }),
   };
@@ -51,7 +64,7 @@ export function NumberField({
   cell: number;
   label: string;
 }): VNode {
-  const mark = exercise.verdict?.marks[cell];
+  const mark = exercise.marks[cell];
   const isWrong = Boolean(mark) && mark !== "right";
   return (
     <span class="jt-answer">
@@ -98,8 +111,8 @@ export function EdgeChoices({ exercise, text, pairs }: ChoicesProps): VNode {
 export function ExerciseBar({ exercise, text }: { exercise: Exercise; text: string }): VNode {
   return (
     <div class="jt-arithmetic jt-strip">
-      <span class={`jt-spacer ${exercise.verdict ? "jt-danger" : ""}`} role="status" aria-label="Feedback">
-        {exercise.verdict?.text ?? text}
+      <span class={`jt-spacer ${exercise.text ? "jt-danger" : ""}`} role="status" aria-label="Feedback">
+        {exercise.text || text}
       </span>
       <Button isPrimary onClick={exercise.check}>
         Check

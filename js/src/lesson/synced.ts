@@ -85,3 +85,9 @@ export interface Verdict {
   text: string;
   marks: string[];
 }
+
+/** The text is empty unless it is about these very answers. */
+export interface Attempt extends Verdict {
+  /** By cell: the number typed. By pair of variables: any text if it is ticked. */
+  answers: string[];
+}
