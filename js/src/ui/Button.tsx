@@ -14,12 +14,14 @@ interface Props {
 }
 
 // aria-disabled, because a disabled button would drop the keyboard's focus into the notebook.
-function shared({ hint, isDisabled, isPressed, isTabStop = true, onClick }: Props): object {
+function shared({ icon, hint, isDisabled, isPressed, isTabStop = true, onClick }: Props): object {
   return {
     title: hint,
     tabIndex: isTabStop ? undefined : -1,
     "aria-disabled": isDisabled,
     "aria-pressed": isPressed,
+    // One double-click removes one thing, even where the same button goes on to stand for the next.
+    "data-removes": icon === "trash" || icon === "close" || undefined,
     onClick: () => isDisabled || onClick(),
   };
 }

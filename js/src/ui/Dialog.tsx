@@ -25,7 +25,8 @@ export function Dialog({ title, onClose, children }: Props): VNode {
     onClose();
   };
   return (
-    <div class="jt-veil" onPointerDown={(event) => event.target === event.currentTarget && onClose()}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: Escape and the Close button do the same.
+    <div class="jt-veil" onMouseDown={(event) => event.target === event.currentTarget && onClose()}>
       <div
         class="jt-dialog jt-float"
         role="dialog"

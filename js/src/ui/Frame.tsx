@@ -4,6 +4,7 @@ import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { useKernel } from "../kernel/hooks";
 import type { Kernel } from "../kernel/kernel";
 import { IconButton } from "./Button";
+import { guardDoubleClicks } from "./double-click";
 import { focused, rendered } from "./focus";
 
 const FullContext = createContext<Signal<boolean>>(null as never);
@@ -41,6 +42,7 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
   );
   useLayoutEffect(() => layOutAnswersEarly(kernel), [kernel]);
   useLayoutEffect(() => holdFocus(frame.current as HTMLElement), []);
+  useLayoutEffect(() => guardDoubleClicks(frame.current as HTMLElement), []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.defaultPrevented) return;

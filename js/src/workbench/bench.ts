@@ -4,7 +4,7 @@ import { useContext } from "preact/hooks";
 import { Camera, ZOOMS } from "../canvas/camera";
 import type { Box, Link, Point } from "../canvas/scene";
 import { floats, type Kernel, type Result } from "../kernel/kernel";
-import { rendered } from "../ui/focus";
+import { focused, rendered } from "../ui/focus";
 import type { Question } from "./analysis/AnalysisPanel";
 import type { Marks } from "./analysis/marks";
 import { Renames } from "./renames";
@@ -50,6 +50,8 @@ export class Bench {
   readonly dialog = signal<VNode | null>(null);
   /** The variables under the pointer, in this widget or in any other pane of the same workbench. */
   readonly hovered = signal<readonly string[]>([]);
+  /** The part of a monitor that the pointer has pressed, until the selection is set or Tab moves on. */
+  pressed: Element | null = null;
   private readonly chosen = signal<readonly string[]>([]);
 
   /** Each monitor by name, with where its states start in the beliefs. */
@@ -129,9 +131,15 @@ export class Bench {
     return preview ? (preview.marginals.get(name) ?? []) : this.part(this.beliefs.value, name);
   }
 
+  /** Keys act on the selection, so the focus never stays behind on some other monitor. */
   select(names: readonly string[], link: Link | null = null): void {
     this.chosen.value = names;
     this.selectedLink.value = link;
+    this.pressed = null;
+    const [canvas, element] = [this.camera.element, focused()];
+    const name = variableAt(element);
+    const isLeftBehind = name !== undefined && (!names.includes(name) || element?.closest(".jt-bars"));
+    if (isLeftBehind && canvas?.contains(element)) canvas.focus({ preventScroll: true });
   }
 
   /** Select a variable, bring it into view and give it the keyboard. */
@@ -185,6 +193,11 @@ export class Bench {
     if (!isTaken && cost !== undefined) this.costs.value = new Map([...this.costs.value, [to, cost]]);
     return this.renames.rename(name, to, isTaken, this.kernel.do("rename", { name, to }));
   }
+}
+
+/** The variable whose monitor an element is part of. */
+export function variableAt(element: Element | null): string | undefined {
+  return element?.closest<HTMLElement>("[data-variable]")?.dataset.variable;
 }
 
 export const BenchContext = createContext<Bench>(null as never);

@@ -44,6 +44,9 @@ export function Monitor({ box }: { box: Box }): VNode {
       data-variable={name}
       onPointerEnter={() => bench.hover([name])}
       onPointerLeave={() => bench.hover([])}
+      onPointerDownCapture={(event) => {
+        bench.pressed = event.target as Element;
+      }}
       onPointerDown={(event) =>
         (event.target as Element).closest("input, .jt-scrolls") || dragMonitor(bench, name, event)
       }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { Button } from "../../ui/Button";
 import { plural } from "../../ui/numerals";
 import { useBench } from "../bench";
-import { deleteSelection, paste } from "./actions";
+import { copy, deleteSelection, paste } from "./actions";
 
 /** What can be done with the selection. Every button here also has a key or a gesture. */
 export function SelectionBar(): VNode | null {
@@ -33,7 +33,7 @@ export function SelectionBar(): VNode | null {
     bench.inspect(names[0] as string, "table");
   };
   const duplicate = (): void => {
-    kernel.do("copy_variables", { names });
+    copy(bench);
     paste(bench);
   };
   const what = link

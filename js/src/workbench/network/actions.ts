@@ -2,7 +2,7 @@
 import { ARROWS } from "../../canvas/Canvas";
 import { boxAt, overlaps, type Point } from "../../canvas/scene";
 import { drag } from "../../ui/drag";
-import type { Bench } from "../bench";
+import { type Bench, variableAt } from "../bench";
 
 const NUDGE = 20;
 
@@ -30,14 +30,22 @@ export function deleteSelection(bench: Bench): void {
   bench.hover([]);
 }
 
-export async function paste(bench: Bench): Promise<void> {
-  const { value: names } = await bench.kernel.do<string[]>("paste_variables");
-  if (!names) return;
-  bench.select(names);
-  const shown = bench.camera.bounds;
-  bench.camera.reveal(
-    bench.network.value.boxes.filter((box) => names.includes(box.id) || overlaps(box, shown)),
-  );
+export function copy(bench: Bench): void {
+  bench.keys.after(() => void bench.kernel.do("copy_variables", { names: bench.selected.value }));
+}
+
+export function paste(bench: Bench): void {
+  // Keys that come before the copies do are meant for the copies.
+  bench.keys.after(async () => {
+    const { value: names } = await bench.kernel.do<string[]>("paste_variables");
+    if (!names) return;
+    bench.select(names);
+    bench.focusTitle(names[0] as string);
+    const shown = bench.camera.bounds;
+    bench.camera.reveal(
+      bench.network.value.boxes.filter((box) => names.includes(box.id) || overlaps(box, shown)),
+    );
+  });
 }
 
 /** A click on a monitor's name: it ends the arc being drawn, or else selects. */
@@ -105,19 +113,25 @@ export function dragMonitor(bench: Bench, name: string, press: PointerEvent): vo
   });
 }
 
-/** Keys act on the focused monitor, or on the selection if that holds it or nothing is focused. */
+/** Keys act on the selection. A monitor that the keyboard itself has moved to is selected first. */
 export function onNetworkKey(bench: Bench, event: KeyboardEvent): boolean {
-  const focused = (event.target as HTMLElement).closest<HTMLElement>("[data-variable]")?.dataset.variable;
-  const selected = bench.selected.value;
-  const names = focused === undefined || selected.includes(focused) ? selected : [focused];
-  const name = focused ?? (names.length === 1 ? names[0] : undefined);
+  const target = event.target as Element;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (key === "Tab") bench.pressed = null;
+  const [focused, selected] = [variableAt(target), bench.selected.value];
+  const isReached = focused !== undefined && focused !== variableAt(bench.pressed);
+  const names = isReached && !selected.includes(focused) ? [focused] : selected;
+  const name = names.length === 1 ? names[0] : names.find((other) => other === focused);
+  const act = (action: () => unknown): void => {
+    if (names !== selected) bench.select(names);
+    action();
+  };
   const arrow = ARROWS[key];
   const canEdit = bench.canEdit.value;
 
   if (event.ctrlKey || event.metaKey) {
     if (key === "a") bench.select([...bench.monitors.value.keys()]);
-    else if (key === "c" && names.length) bench.kernel.do("copy_variables", { names });
+    else if (key === "c" && names.length) act(() => copy(bench));
     else if (key === "v" && canEdit) paste(bench);
     else return false;
   } else if (event.altKey) {
@@ -132,15 +146,14 @@ export function onNetworkKey(bench: Bench, event: KeyboardEvent): boolean {
   } else if (key === "n") {
     addVariable(bench);
   } else if (key === "a" && name !== undefined) {
-    bench.linking.value = { source: name };
+    act(() => (bench.linking.value = { source: name }));
   } else if (key === "F2" && name !== undefined) {
-    bench.renaming.value = name;
+    act(() => (bench.renaming.value = name));
   } else if (key === "Delete" || key === "Backspace") {
-    // A focused bar is about a finding, and must not cost the variable.
-    if (focused !== undefined && (event.target as Element).matches("[data-title-of]")) bench.select(names);
-    deleteSelection(bench);
+    // A bar is about a finding, and must not cost a variable. Safari gives a clicked button no focus.
+    if (![target, bench.pressed].some((part) => part?.closest(".jt-bars"))) act(() => deleteSelection(bench));
   } else if (arrow && selected.length) {
-    bench.kernel.do("nudge", { names: selected, dx: NUDGE * arrow[0], dy: NUDGE * arrow[1] });
+    act(() => bench.kernel.do("nudge", { names, dx: NUDGE * arrow[0], dy: NUDGE * arrow[1] }));
   } else {
     return false;
   }
