@@ -1,5 +1,9 @@
-"""Drafts: copies of work that has no file, kept so that a rerun or a restart loses nothing."""
+"""Drafts on disk: copies of work that has no file, each written once and never changed."""
 
+import gzip
+import json
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -7,10 +11,16 @@ from secrets import token_hex
 from typing import NamedTuple
 
 from jt_widgets import formats
-from jt_widgets.model import Document
+from jt_widgets.document.requests import RequestError
+from jt_widgets.formats.disk import unpacked
+from jt_widgets.model import Document, Error
 
+KEPT_DAYS = 90
 _PROCESS = token_hex(4)
-_MOST_PER_CELL = 20
+_MOST_PLAIN_BYTES = 100_000
+# For one editor's drafts that differ only a little from the next.
+_MOST_SIMILAR_BYTES = 10_000_000
+_MOST_NAMES = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,7 @@ class Place:
 
 
 class _Origin(NamedTuple):
-    """Digests, which make up a draft's file name."""
+    """Digests, which begin a draft's file name. A serial number and the digest of its content follow."""
 
     notebook: str
     cell: str
@@ -33,40 +43,118 @@ class _Origin(NamedTuple):
 
 
 class Drafts:
-    """An editor's own draft, and the earlier ones to offer it.
+    """The user's drafts, as one editor sees them. It replaces only its own newest, and only until `settle`.
 
-    Each editor writes a file of its own, so starting afresh never overwrites an earlier drawing. `start`
-    names what it began from; with `any_start`, its cell's drafts count even if the cell's code has changed.
+    `start` names what the editor began from; with `any_start`, its cell's drafts are offered even if the
+    cell's code has changed. A draft is declined for one cell, or for one file.
     """
 
-    def __init__(self, place: Place, start: str, *, any_start: bool) -> None:
-        self._folder = place.drafts_folder / _digest(str(place.working_folder))
+    def __init__(self, place: Place, start: str, *, any_start: bool, has_file: bool) -> None:
+        self._root = place.drafts_folder
+        self._folder = self._root / _digest(str(place.working_folder))
         self._origin = _Origin(_digest(place.notebook), _digest(place.cell), _digest(start), _PROCESS)
         self._has_cell, self._any_start = bool(place.cell), any_start
-        self._own = self._folder / f"{'-'.join(self._origin)}-{token_hex(4)}.jt.json"
-        related = [path for path in self._all() if self._is_related(_origin_of(path))]
-        # Newest first, but this cell's before its neighbours'.
-        self.earlier = sorted(related, key=lambda path: _origin_of(path).cell != self._origin.cell)
+        self._scope = self._origin.start if has_file else self._origin.cell
+        self._newest: Path | None = None
+        self._similar: list[Path] = []
+        self._has_pruned = False
 
-    def save(self, document: Document) -> None:
-        is_first = not self._own.exists()
-        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._folder.mkdir(exist_ok=True)
-        formats.save_document(document, self._own)
-        if is_first:
-            mine = [path for path in self._all() if _origin_of(path)[:3] == self._origin[:3]]
-            for path in mine[_MOST_PER_CELL:]:
-                self.discard(path)
+    def write(self, document: Document | None) -> None:
+        """Put a document, or nothing, in the place of this editor's newest draft."""
+        path = None
+        if document:
+            content, suffix = formats.dump_document(document, "draft.jt.json"), ".jt.json"
+            name = "-".join([*self._origin, str(time.time_ns()), sha256(content).hexdigest()[:16]])
+            if len(content) > _MOST_PLAIN_BYTES:
+                content, suffix = gzip.compress(content, compresslevel=1), ".jt.json.gz"
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._folder.mkdir(exist_ok=True)
+            formats.write_atomically(path := self._folder / (name + suffix), content)
+        replaced, self._newest = self._newest, path
+        if replaced:
+            replaced.unlink(missing_ok=True)
+        if not self._has_pruned:
+            self._has_pruned = True
+            self._prune()
 
-    def discard(self, path: Path | None = None) -> None:
-        """Delete an earlier draft, or this editor's own."""
-        (path or self._own).unlink(missing_ok=True)
-        self.earlier = [other for other in self.earlier if other != path]
+    def settle(self, *, is_similar: bool = False, is_offered: bool = True) -> None:
+        """Leave the newest draft for good. `is_similar` tells that the next will hold nearly all of it."""
+        path, self._newest = self._newest, None
+        # Tidying up must not be what stops the work from being kept.
+        with suppress(OSError):
+            if path and not is_offered:
+                self.decline(path.name)
+            if path and is_similar:
+                self._similar.append(path)
+                self._thin()
 
-    def _all(self) -> list[Path]:
-        return sorted(
-            self._folder.glob("*-*-*-*-*.jt.json"), key=lambda path: path.stat().st_mtime_ns, reverse=True
-        )
+    def _thin(self) -> None:
+        """Drop the similar drafts that are closest in time to their neighbours, but not the first or last."""
+        paths = self._similar = [path for path in self._similar if path.exists()]
+        while len(paths) > 2 and sum(path.stat().st_size for path in paths) > _MOST_SIMILAR_BYTES:
+            gaps = [
+                _time_of(after) - _time_of(before) for before, after in zip(paths, paths[2:], strict=False)
+            ]
+            paths.pop(1 + gaps.index(min(gaps))).unlink()
+
+    def _prune(self) -> None:
+        # The first release's drafts have one part less to their names, and were made to be kept for ever.
+        for path in self._root.glob("*/*-*-*-*-*-*.jt.json*"):
+            if _time_of(path) < time.time() - KEPT_DAYS * 86_400:
+                with suppress(OSError):
+                    path.unlink()
+
+    def offer(self) -> dict[str, object] | None:
+        """The newest draft of this cell, or else of one like it, unless it has been declined."""
+        related = [path for path in self._all(self._folder.name) if self._is_related(_origin_of(path))]
+        path = min(related, key=lambda path: _origin_of(path).cell != self._origin.cell, default=None)
+        return self._summary(path) if path and not self._mark_of(path).exists() else None
+
+    def decline(self, name: str) -> None:
+        """Stop offering a draft. It is still listed."""
+        with suppress(OSError, RequestError):
+            self._mark_of(self._find(name)).touch()
+
+    def listed(self, count: int) -> list[dict[str, object]]:
+        """The newest drafts of every notebook. Of those with the same content, the newest stands for all."""
+        by_content: dict[str, Path] = {}
+        for path in self._all():
+            by_content.setdefault(path.name.rpartition("-")[2], path)
+        return [self._summary(path) for path in list(by_content.values())[:count]]
+
+    def read(self, name: str) -> Document:
+        return formats.load_document(self._find(name))
+
+    def _find(self, name: str) -> Path:
+        for path in self._all():
+            if path.name == name:
+                return path
+        raise RequestError("That draft is gone, perhaps for a newer one: see Drafts in the File menu.")
+
+    def _all(self, folder: str = "*") -> list[Path]:
+        paths = self._root.glob(f"{folder}/*-*-*-*-*.jt.json*")
+        drafts = [path for path in paths if path.suffix != ".declined"]
+        return sorted(drafts, key=lambda path: (_time_of(path), path.name), reverse=True)
+
+    def _mark_of(self, path: Path) -> Path:
+        return path.with_name(f"{path.name}.{self._scope}.declined")
+
+    def _summary(self, path: Path) -> dict[str, object]:
+        try:
+            variables = json.loads(unpacked(path.read_bytes()))["variables"]
+            names = [str(variable.get("label") or variable["name"]) for variable in variables]
+        except (Error, OSError, ValueError, LookupError, TypeError, AttributeError):
+            # Restoring it says what is wrong with it.
+            names = []
+        # The last variables are the ones most recently drawn.
+        half = _MOST_NAMES // 2
+        return {
+            "id": path.name,
+            "time": _time_of(path),
+            "count": len(names),
+            "names": names if len(names) <= _MOST_NAMES else [*names[:half], "…", *names[-half:]],
+            "isElsewhere": path.parent != self._folder,
+        }
 
     def _is_related(self, other: _Origin) -> bool:
         own = self._origin
@@ -79,6 +167,14 @@ class Drafts:
 
 def _origin_of(path: Path) -> _Origin:
     return _Origin(*path.name.split("-")[:4])
+
+
+def _time_of(path: Path) -> float:
+    """Another kernel may replace its newest draft at any moment."""
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
 
 
 def _digest(text: str) -> str:

@@ -4,13 +4,14 @@ from os import PathLike
 from pathlib import Path
 
 from jt_widgets import formats
+from jt_widgets.formats import disk
 from jt_widgets.model import BayesianNetwork, Document, FormatError
 
 
 class LinkedFile:
-    """Created if it is missing. It is only ever replaced while it holds what was last read or written."""
+    """It is only ever replaced while it holds what was last read or written here."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(self, path: str | PathLike[str], *, may_create: bool = True) -> None:
         # The notebook may change its working folder later.
         self.path = Path(path).expanduser().absolute()
         if not self.path.name.lower().endswith((".jt.json", ".jt.json.gz")):
@@ -19,26 +20,29 @@ class LinkedFile:
                 "does. View it with jt.Workbench(path), or convert it with "
                 "jt.save(jt.load(path), 'model.jt.json')."
             )
-        self._content = self._read()
-        if self._content is None:
+        self._own: tuple[object, ...] = ()
+        if may_create and self._read() is None:
             self.save(Document(BayesianNetwork()))
-        self.opened = formats.parse_document(self._content or b"", str(self.path))
+        content = disk.read(self.path)
+        assert isinstance(content, bytes)
+        self._own = (content,)
+        self.opened = formats.parse_document(content, str(self.path))
 
-    def save(self, document: Document) -> None:
-        content = formats.dump_document(document, self.path.name)
+    def save(self, document: Document, *, overwrite: bool = False) -> None:
+        content, found = formats.dump_document(document, self.path.name), self._read()
         # A file that has gone is made again, which overwrites nothing.
-        if self._read() not in (self._content, content, None):
+        if not overwrite and found not in (*self._own, content, None):
             raise FormatError(f"{self.path.name} was changed by something else, and has been left as it is.")
-        try:
-            formats.write_atomically(self.path, content)
-        except OSError as error:
-            raise FormatError(f"{self.path} cannot be written: {error.strerror}.") from None
-        self._content = content
+        # An interrupt may leave the file with either.
+        self._own = (found, content)
+        formats.write_atomically(self.path, content)
+        self._own = (content,)
 
-    def _read(self) -> bytes | None:
+    def is_at(self, path: object) -> bool:
+        return isinstance(path, str | PathLike) and Path(path).expanduser().resolve() == self.path.resolve()
+
+    def _read(self) -> object:
         try:
-            return self.path.read_bytes()
+            return disk.read(self.path)
         except FileNotFoundError:
             return None
-        except OSError as error:
-            raise FormatError(f"{self.path} cannot be read: {error.strerror}.") from None

@@ -52,7 +52,8 @@ def warn(message: str) -> None:
     callers = (
         frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())
     )
-    level = next((level for level, name in enumerate(callers, 1) if not name.startswith("jt_widgets.")), 1)
+    between = ("jt_widgets.", "contextlib", "traitlets.")
+    level = next((level for level, name in enumerate(callers, 1) if not name.startswith(between)), 1)
     warnings.warn(message, FormatWarning, stacklevel=level)
 
 

@@ -9,14 +9,15 @@ from threading import RLock
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.solution import Solution
+from jt_widgets.formats.problems import warn
 from jt_widgets.widgets.shell import LOCK
 
 
 class Hub:
     """After each change: sync every widget, save, and then tell Python's observers what it was before."""
 
-    def __init__(self, editor: Editor, keeper: Keeper, editable: bool) -> None:
-        self.editor, self.keeper, self.editable = editor, keeper, editable
+    def __init__(self, editor: Editor, keeper: Keeper) -> None:
+        self.editor, self.keeper = editor, keeper
         self.id = token_hex(8)
         self.syncs: list[Callable[[], None]] = []
         # Held while the picture is ahead of the editor, so that a cell on another thread waits to read it.
@@ -30,20 +31,27 @@ class Hub:
     def change(self, *, by_hand: bool = False, is_gesture: bool = True) -> Iterator[Editor]:
         """A notice lasts until the next gesture or assignment; the browser's questions leave it."""
         with LOCK:
-            before = self.editor.solution
+            before, failure = self.editor.solution, self.keeper.failure
             if is_gesture:
                 self.editor.notice = None
             try:
                 yield self.editor
             finally:
                 self.progress = None
-                # A large model takes a moment to save, which the bars need not wait for.
-                self.sync()
-                if is_gesture or self.editor.solution is not before:
-                    self.keeper.keep(by_hand=by_hand)
+                is_kept = is_gesture or self.editor.solution is not before
+                try:
+                    # A large model takes a moment to save, which the bars need not wait for.
                     self.sync()
+                    if is_kept:
+                        self.keeper.keep(by_hand=by_hand)
+                finally:
+                    if is_kept:
+                        self.sync()
                 for observer in self.observers:
                     observer(before)
+            # A gesture's failure is on screen, so Python hears of it only once.
+            if is_kept and self.keeper.failure and not (by_hand and self.keeper.failure == failure):
+                warn(self.keeper.failure)
 
     def sync(self) -> None:
         for sync in self.syncs:

@@ -9,6 +9,7 @@ import traitlets
 
 from jt_widgets.displays.core import MOST_DRAWN
 from jt_widgets.document import REQUESTS
+from jt_widgets.document.drafts import KEPT_DAYS
 from jt_widgets.document.editor import Notice
 from jt_widgets.document.finding_commands import toggle
 from jt_widgets.document.panes import PaneName, checked_pane, pane_svg
@@ -77,7 +78,7 @@ class Pane(Shell):
             "_beliefs": synced.beliefs(solution.posterior),
             "_errors": synced.standard_errors(solution.posterior),
             "_progress": hub.progress,
-            "_status": synced.status(hub.editor, hub.keeper, editable=hub.editable),
+            "_status": synced.status(hub.editor, hub.keeper),
         }
         # The id tells apart equal networks whose positions differ; holding the network keeps it unique.
         shape: tuple[object, ...] = (id(document.network), document.network, document.interventions)
@@ -91,15 +92,18 @@ class Pane(Shell):
         return self._hub.change(by_hand=True, is_gesture=any(request.is_gesture for request in requests))
 
     def _answer(self, request: Request) -> object:
-        hub = self._hub
+        hub, name, arguments = self._hub, request.name, request.arguments
         try:
-            if request.name in _PANE_REQUESTS:
-                return _PANE_REQUESTS.run(self, request.name, request.arguments, editable=hub.editable)
-            return REQUESTS.run(hub.editor, request.name, request.arguments, editable=hub.editable)
+            if name in _PANE_REQUESTS:
+                return _PANE_REQUESTS.run(self, name, arguments, editable=hub.keeper.editable)
+            return REQUESTS.run(hub.editor, name, arguments, editable=hub.keeper.editable)
         except Error as error:
             if request.is_gesture:
                 hub.editor.notice = Notice.of(error)
             raise
+        finally:
+            # The next request of the same batch may replace what this one has drawn.
+            hub.keeper.follow(name)
 
     def _repr_mimebundle_(self, **kwargs: object) -> tuple[dict[str, object], dict[str, object]] | None:
         """The widget, and a picture for viewers that run no widgets."""
@@ -161,8 +165,14 @@ def dismiss_notice(pane: Pane) -> None:
 
 
 @_PANE_REQUESTS.edit
-def answer_draft(pane: Pane, id: str, answer: Literal["restore", "discard", "later"]) -> None:
-    pane._hub.keeper.answer_offer(id, answer)
+def list_drafts(pane: Pane, count: int) -> dict[str, object]:
+    drafts = pane._hub.keeper.drafts
+    return {"drafts": drafts.listed(count) if drafts else [], "keptDays": KEPT_DAYS}
+
+
+@_PANE_REQUESTS.edit
+def answer_draft(pane: Pane, id: str, answer: Literal["restore", "replace", "discard", "later"]) -> bool:
+    return pane._hub.keeper.answer_draft(id, answer)
 
 
 @_PANE_REQUESTS.add

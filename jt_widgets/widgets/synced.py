@@ -50,7 +50,7 @@ def structure_picture(solution: Solution, pane: PaneName | None) -> dict[str, ob
     }
 
 
-def status(editor: Editor, keeper: Keeper, *, editable: bool) -> dict[str, object]:
+def status(editor: Editor, keeper: Keeper) -> dict[str, object]:
     solution, document = editor.solution, editor.document
     posterior = solution.posterior
     return {
@@ -66,12 +66,13 @@ def status(editor: Editor, keeper: Keeper, *, editable: bool) -> dict[str, objec
             {"title": title, "isCurrent": scenario == Scenario(document.evidence, document.interventions)}
             for title, scenario in document.scenarios.items()
         ],
-        "editable": editable,
+        "editable": keeper.editable,
         "canUndo": editor.can_undo,
         "canRedo": editor.can_redo,
         "file": keeper.file.path.name if keeper.file else None,
         "saveFailure": keeper.failure,
-        "draft": keeper.offer() if editable else None,
+        "hasDrafts": keeper.drafts is not None,
+        "draft": keeper.offer if keeper.editable else None,
     }
 
 

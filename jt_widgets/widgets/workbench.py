@@ -54,20 +54,25 @@ class Workbench(Pane):
     ) -> None:
         file = network if isinstance(network, LinkedFile) else None
         document = file.opened if file else _as_document(network)
-        if order is not None:
-            document = replace(document, order=checked_order(document.network, order))
-        editor = Editor(document, memory_limit)
+        shown = document if order is None else replace(document, order=checked_order(document.network, order))
+        editor = Editor(shown, memory_limit)
+        filed = replace(editor.document, order=document.order)
         if evidence is not None:
             editor.observe(_with_evidence(editor.document, evidence))
             editor.forget_history()
         self._panes: list[Pane] = []
-        super().__init__(Hub(editor, Keeper(editor, file, current_place()), bool(editable)), None, **traits)
+        keeper = Keeper(editor, file, current_place(), filed)
+        keeper.editable = bool(editable)
+        super().__init__(Hub(editor, keeper), None, **traits)
         self._hub.observers.append(self._announce)
 
     @_OnTheClass
     def open(cls: Any, path: str | PathLike[str], **options: Any) -> Any:
-        """Edit a `.jt.json` file, which is created if it is missing and saved after each change."""
-        return cls(LinkedFile(path), **options)
+        """Edit a `.jt.json` file, which is created if it is missing and saved after each change.
+
+        `evidence` and `order` are only shown, and with `editable=False` nothing is written.
+        """
+        return cls(LinkedFile(path, may_create=bool(options.get("editable", True))), **options)
 
     def _assign_network(self, network: object) -> None:
         with self._hub.change() as editor:
@@ -76,10 +81,11 @@ class Workbench(Pane):
     def _assign_evidence(self, evidence: Mapping[Any, object] | None) -> None:
         with self._hub.change() as editor:
             editor.observe(_with_evidence(editor.document, evidence))
+            self._hub.keeper.file_findings()
 
     def _assign_editable(self, editable: bool) -> None:
         with self._hub.change(is_gesture=False):
-            old, self._hub.editable = self._hub.editable, bool(editable)
+            old, self._hub.keeper.editable = self.editable, bool(editable)
         self._notify("editable", old)
 
     network = Live[Network](lambda self: self._solution.document.network, _assign_network, help="The model.")
@@ -91,7 +97,9 @@ class Workbench(Pane):
     posterior = Live[Posterior | None](
         lambda self: self._solution.posterior, help="What the bars show; None while there is no answer."
     )
-    editable = Live[bool](lambda self: self._hub.editable, _assign_editable, help="Whether drawing is on.")
+    editable = Live[bool](
+        lambda self: self._hub.keeper.editable, _assign_editable, help="Whether drawing is on."
+    )
 
     @property
     def tree(self) -> JunctionTree:
@@ -107,6 +115,11 @@ class Workbench(Pane):
     def scenarios(self) -> Mapping[str, Scenario]:
         """Each has `.evidence` and `.interventions`."""
         return FrozenDict(self._solution.document.scenarios)
+
+    @property
+    def save_failure(self) -> str | None:
+        """Why the latest change is not in its file or draft, if it is not."""
+        return self._hub.keeper.failure or None
 
     @property
     def _solution(self) -> Solution:
@@ -125,7 +138,12 @@ class Workbench(Pane):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the network once; a `.jt.json` file also keeps the findings, scenarios and order."""
-        formats.save_document(self._solution.document, path)
+        keeper = self._hub.keeper
+        if keeper.file and keeper.file.is_at(path):
+            with self._hub.change():
+                keeper.file_all()
+        else:
+            formats.save_document(self._solution.document, path)
 
     def _announce(self, before: Solution) -> None:
         now = self._solution

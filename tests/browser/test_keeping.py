@@ -59,6 +59,19 @@ def test_a_drawing_with_no_file_is_offered_after_a_rerun_and_a_restart(lab, tmp_
         expect(monitor(bench, "Rain")).to_be_visible()
 
 
+def test_a_discarded_draft_is_still_listed_and_replaces_a_file_only_when_asked(lab, tmp_path):
+    add_variable(lab.show("jt.Workbench()"), "Hail", 300, 200)
+    button(bench := lab.show(), "Discard").dblclick(delay=100)
+    expect(button(bench, "Restore draft")).to_have_count(0)
+    jt.save(jt.examples.asia(), path := tmp_path / "model.jt.json")
+    bench = lab.show("jt.Workbench.open('model.jt.json')")
+    for choice, names in ("Cancel", list(jt.examples.asia())), ("Replace", ["Hail"]):
+        choose_from_file_menu(bench, "Drafts")
+        button(bench.get_by_role("row").filter(has_text="1 variable: Hail"), "Restore").click()
+        button(bench, choice).click()
+        assert lab.value(f"list(jt.load({str(path)!r}))") == names
+
+
 def test_a_failed_save_is_shown(lab, tmp_path):
     bench = lab.show("jt.Workbench.open('model.jt.json')")
     (tmp_path / "model.jt.json").write_text("someone else's work")

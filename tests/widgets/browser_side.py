@@ -20,3 +20,11 @@ def gesture(widget, request, **arguments):
     """The result of one request: {"value": ...} or {"error": ...}."""
     sent = receive(widget, {"id": "1", "requests": [{"name": request, "arguments": arguments}]})
     return sent[-1]["content"]["results"][0]
+
+
+def draw(bench):
+    return gesture(bench, "add_variable", x=0, y=0)["value"]
+
+
+def answer(bench, choice):
+    return gesture(bench, "answer_draft", id=bench._status["draft"]["id"], answer=choice)

@@ -1,23 +1,19 @@
 import json
+import sys
+from itertools import count
 
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.document.drafts import Place
-from tests.widgets.browser_side import gesture
+from jt_widgets.formats import FormatWarning, load_document
+from tests.widgets.browser_side import answer, draw, gesture
+
+pytestmark = pytest.mark.filterwarnings("ignore:Not saved")
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "model.jt.json"
-
-
-def draw(bench):
-    return gesture(bench, "add_variable", x=0, y=0)["value"]
-
-
-def answer(bench, choice):
-    return gesture(bench, "answer_draft", id=bench._status["draft"]["id"], answer=choice)
 
 
 def test_each_edit_is_saved_and_a_dragged_node_stays_where_it_was_dropped(path):
@@ -45,8 +41,13 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten_and_the_work_becomes_a
     assert jt.load(path) == jt.examples.asia()
     assert "changed by something else" in bench._status["saveFailure"]
     again = jt.Workbench.open(path)
-    answer(again, "restore")
-    assert list(again.network) == ["X1"]
+    assert answer(again, "restore") == {"value": False}
+    assert jt.load(path) == again.network == jt.examples.asia()
+    answer(again, "replace")
+    assert list(again.network) == list(jt.load(path)) == ["X1"]
+    replaced = gesture(again, "list_drafts", count=1)["value"]["drafts"][0]
+    assert replaced["names"] == list(jt.examples.asia())
+    assert jt.Workbench.open(path)._status["draft"] is None
 
 
 @pytest.mark.parametrize("content", ["{", '{"format": "jt_widgets", "version": 999}'])
@@ -69,7 +70,7 @@ def test_a_failed_save_is_shown_and_tried_again(tmp_path):
     bench = jt.Workbench.open(folder / "model.jt.json")
     folder.rename(tmp_path / "moved")
     draw(bench)
-    assert bench._status["saveFailure"].startswith("Not saved")
+    assert "no such file or folder" in bench._status["saveFailure"]
     folder.mkdir()
     draw(bench)
     assert (bench._status["saveFailure"], len(jt.load(folder / "model.jt.json"))) == ("", 2)
@@ -85,39 +86,97 @@ def test_undoing_back_to_the_saved_state_ends_the_failure(path):
     assert bench._status["saveFailure"] == ""
 
 
-def test_starting_afresh_never_overwrites_an_earlier_draft():
-    first = jt.Workbench()
-    draw(first)
-    draw(first)
-    draw(jt.Workbench())
-    third = jt.Workbench()
-    assert third._status["draft"]["older"] == 1
-    answer(third, "discard")
-    answer(third, "restore")
-    assert list(third.network) == ["X1", "X2"]
-    assert jt.Workbench()._status["draft"]["older"] == 0
+@pytest.fixture
+def filled(path):
+    """A file with a finding, a scenario and an order."""
+    bench = jt.Workbench(jt.examples.asia(), {"smoke": "yes"}, order=["xray"])
+    gesture(bench, "save_scenario", title="Smoker")
+    bench.save(path)
+    return path
 
 
-def test_only_drawing_makes_a_draft_and_only_the_same_start_is_offered_it():
-    bench = jt.Workbench(jt.examples.asia())
-    gesture(bench, "click", clicks=[["tub", "yes"]], in_view=[])
-    bench.network = bench.network.without_node("xray")
-    assert jt.Workbench(jt.examples.asia())._status["draft"] is None
+def test_a_read_only_workbench_never_writes(filled):
+    before = filled.read_bytes()
+    bench = jt.Workbench.open(filled, editable=False)
+    gesture(bench, "clear_findings")
+    gesture(bench, "save_scenario", title="Smoker")
+    gesture(bench, "set_order", order=None)
+    bench.evidence = {"tub": "yes"}
+    bench.network = bench.network.with_table("asia", [0.5, 0.5])
+    bench.editable = True
+    assert filled.read_bytes() == before
     draw(bench)
-    assert jt.Workbench(jt.examples.asia())._status["draft"] is not None
-    assert jt.Workbench()._status["draft"] is None
+    saved = load_document(filled)
+    assert saved.network == bench.network
+    assert (saved.evidence, saved.order) == ({"smoke": "yes"}, ("xray",))
+    assert saved.scenarios["Smoker"].evidence == {"smoke": "yes"}
+    before, bench.editable = filled.read_bytes(), False
+    gesture(bench, "click", clicks=[["smoke", "no"]], in_view=[])
+    assert filled.read_bytes() == before
 
 
-def test_a_served_app_keeps_no_visitors_work(monkeypatch, tmp_path):
-    monkeypatch.setenv("VOILA_KERNEL_ID", "1")
-    draw(jt.Workbench())
-    assert not (tmp_path / "jupyter").exists()
+def test_a_read_only_workbench_creates_no_file(path):
+    with pytest.raises(jt.FormatError, match="no such file"):
+        jt.Workbench.open(path, editable=False)
+    assert not path.exists()
 
 
-def test_a_cells_draft_is_offered_after_its_code_has_changed_but_not_over_a_file(path, monkeypatch, tmp_path):
-    place = Place(tmp_path / "drafts", tmp_path, "notebook", "cell")
-    monkeypatch.setattr("jt_widgets.widgets.workbench.current_place", lambda: place)
-    draw(jt.Workbench(jt.examples.asia()))
-    assert jt.Workbench(jt.examples.student())._status["draft"] is not None
-    jt.save(jt.examples.student(), path)
-    assert jt.Workbench.open(path)._status["draft"] is None
+def test_the_files_findings_and_order_outlast_those_given_to_open(filled):
+    bench = jt.Workbench.open(filled, evidence={"dysp": "yes"}, order=["tub"])
+    assert bench.evidence == {"dysp": "yes"}
+    gesture(bench, "rename", name="smoke", to="smoker")
+    gesture(bench, "rename_state", name="smoker", state="yes", to="daily")
+    gesture(bench, "delete", names=["smoker"], links=[])
+    gesture(bench, "undo")
+    saved = load_document(filled)
+    assert (saved.network, saved.evidence, saved.order) == (bench.network, {"smoker": "daily"}, ("xray",))
+    gesture(bench, "click", clicks=[["asia", "yes"]], in_view=[])
+    assert jt.load_evidence(filled) == {"smoker": "daily", "asia": "yes"}
+    gesture(bench, "clear_findings")
+    assert jt.load_evidence(filled) == {"smoker": "daily"}
+    bench.evidence = {"lung": "no"}
+    assert jt.load_evidence(filled) == {"lung": "no"}
+
+
+def test_saving_to_its_own_file_writes_what_is_shown_and_autosave_goes_on(filled):
+    bench = jt.Workbench.open(filled, evidence={"dysp": "yes"})
+    bench.save(filled)
+    draw(bench)
+    assert (jt.load(filled), jt.load_evidence(filled)) == (bench.network, {"dysp": "yes"})
+
+
+def test_saving_goes_on_after_an_interrupt_at_any_line(filled):
+    bench, lines_left = jt.Workbench.open(filled), 0
+    saving = ("keeper.py", "filed.py", "linked_file.py", "disk.py")
+
+    def interrupt(frame, event, argument):
+        nonlocal lines_left
+        if not frame.f_code.co_filename.endswith(saving):
+            return None
+        lines_left -= event == "line"
+        if lines_left == 0:
+            raise KeyboardInterrupt
+        return interrupt
+
+    for line in count(1):
+        lines_left, tracer = line, sys.gettrace()
+        sys.settrace(interrupt)
+        try:
+            bench.evidence = {"tub": "yes"}
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(tracer)
+        bench.evidence = {"lung": jt.Likelihood([1, line])}
+        assert (bench.save_failure, jt.load_evidence(filled)) == (None, bench.evidence)
+    assert line > 50
+
+
+def test_a_failed_save_names_its_cause_in_the_widget_and_in_python(filled):
+    bench = jt.Workbench.open(filled)
+    filled.chmod(0o444)
+    with pytest.warns(FormatWarning, match="Not saved: .*it is read-only") as warned:
+        bench.evidence = {}
+    assert warned[0].filename == __file__
+    assert bench._status["saveFailure"] == bench.save_failure == str(warned[0].message)

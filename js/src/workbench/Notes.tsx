@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
-import { Button, IconButton } from "../ui/Button";
+import { IconButton } from "../ui/Button";
 import { ConnectionNote } from "../ui/ConnectionNote";
-import { plural } from "../ui/numerals";
 import { useBench } from "./bench";
-import type { Status } from "./synced";
+import { DraftOffer } from "./files/Drafts";
 
 /** Messages stand below everything else, where they move and cover nothing. */
 export function Notes(): VNode {
@@ -16,7 +15,7 @@ export function Notes(): VNode {
   return (
     <div class="jt-notes">
       <ConnectionNote />
-      {draft && !bench.only && bench.canEdit.value && <DraftOffer {...draft} />}
+      {draft && !bench.only && bench.canEdit.value && <DraftOffer draft={draft} />}
       {[saveFailure, !isTooLarge && problem].filter(Boolean).map((text) => (
         <div class="jt-note is-error" role="alert" key={String(text)}>
           <span>{text}</span>
@@ -28,28 +27,6 @@ export function Notes(): VNode {
           <IconButton icon="close" label="Dismiss" onClick={dismiss} />
         </div>
       )}
-    </div>
-  );
-}
-
-function DraftOffer({ id, time, older }: NonNullable<Status["draft"]>): VNode {
-  const bench = useBench();
-  const answer = (answer: string) => (): void => {
-    bench.camera.element?.focus({ preventScroll: true });
-    bench.kernel.do("answer_draft", { id, answer });
-  };
-  const when = new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return (
-    <div class="jt-note" role="status">
-      <span>
-        There is an unsaved draft from {when}
-        {older > 0 && `, and ${plural(older, "older one")}`}.
-      </span>
-      <Button isPrimary onClick={answer("restore")}>
-        Restore draft
-      </Button>
-      <Button onClick={answer("discard")}>Discard</Button>
-      <IconButton icon="close" label="Not now" onClick={answer("later")} />
     </div>
   );
 }

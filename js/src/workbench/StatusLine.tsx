@@ -5,7 +5,7 @@ import { useBench } from "./bench";
 export function StatusLine(): VNode {
   const bench = useBench();
   const { kernel } = bench;
-  const { findings, probability, file, saveFailure } = bench.status.value;
+  const { findings, probability, file, saveFailure, editable } = bench.status.value;
   const progress = kernel.trait<number | null>("_progress").value;
   const keepingFocus =
     (name: string, args = {}) =>
@@ -47,7 +47,7 @@ export function StatusLine(): VNode {
       </Button>
       {file && (
         <span class={saveFailure ? "jt-danger" : "jt-hint"}>
-          {saveFailure ? "Not saved" : `Saved to ${file}`}
+          {saveFailure ? "Not saved" : editable ? `Saved to ${file}` : `${file} (read-only)`}
         </span>
       )}
     </div>

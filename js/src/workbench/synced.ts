@@ -46,7 +46,17 @@ export interface Status {
   canRedo: boolean;
   file: string | null;
   saveFailure: string;
-  draft: { id: string; time: number; older: number } | null;
+  hasDrafts: boolean;
+  draft: Draft | null;
+}
+
+export interface Draft {
+  id: string;
+  time: number;
+  count: number;
+  /** Of the first and the last few variables. */
+  names: string[];
+  isElsewhere: boolean;
 }
 
 /** A click's outcome for the variables in view. */

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { Menu } from "../../ui/Menu";
 import { type Bench, useBench } from "../bench";
 import { showCopied } from "./CopiedText";
+import { confirmReplace } from "./confirm-replace";
+import { Drafts } from "./Drafts";
 import { ExportPicture } from "./ExportPicture";
 import { fitFromCsv } from "./FitFromCsv";
 import { SaveAs } from "./SaveAs";
@@ -17,35 +17,17 @@ export function FileMenu(): VNode {
     { label: "Copy as Python", run: () => showCopied(bench, "The Python code", "export_python") },
   ];
   const open = { label: "Open…", run: () => pickFile(bench, [], (upload) => openUpload(bench, upload)) };
+  const drafts = { label: "Drafts…", run: () => bench.showDialog((close) => <Drafts onClose={close} />) };
+  // The status changes with every click, so it is not subscribed to for what never changes.
+  const openers = bench.status.peek().hasDrafts ? [open, drafts] : [open];
   const fit = { label: "Fit from CSV…", run: () => fitFromCsv(bench) };
-  return <Menu label="File" items={bench.editable.value ? [open, ...items, fit] : items} />;
+  return <Menu label="File" items={bench.editable.value ? [...openers, ...items, fit] : items} />;
 }
 
 function openUpload(bench: Bench, upload: Upload): void {
   const { file } = bench.status.value;
   const open = (): unknown => bench.kernel.do("open_upload", { ...upload });
-  if (!file || !bench.network.value.boxes.length) {
-    open();
-    return;
-  }
-  bench.showDialog((close) => (
-    <Dialog title={`Replace the network in ${file}?`} onClose={close}>
-      <p>
-        This workbench saves each change to {file}. Opening {upload.file_name} here replaces what that file
-        holds.
-      </p>
-      <div class="jt-choices">
-        <Button
-          isPrimary
-          onClick={() => {
-            close();
-            open();
-          }}
-        >
-          Replace
-        </Button>
-        <Button onClick={close}>Cancel</Button>
-      </div>
-    </Dialog>
-  ));
+  if (file && bench.network.value.boxes.length)
+    confirmReplace(bench, `Opening ${upload.file_name} here`, open);
+  else open();
 }

@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useAnswer } from "../../kernel/hooks";
+import { Button, IconButton } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { plural } from "../../ui/numerals";
+import { type Bench, useBench } from "../bench";
+import type { Draft } from "../synced";
+import { confirmReplace } from "./confirm-replace";
+
+const PAGE = 100;
+
+function timeOf({ time }: Draft): string {
+  return new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
+function variablesOf({ count, names }: Draft): string {
+  return count ? `${plural(count, "variable")}: ${names.join(", ")}` : "No variables";
+}
+
+async function answer(bench: Bench, draft: Draft, choice: string): Promise<void> {
+  bench.camera.element?.focus({ preventScroll: true });
+  const { value: isDone } = await bench.kernel.do<boolean>("answer_draft", { id: draft.id, answer: choice });
+  if (isDone === false)
+    confirmReplace(bench, `Restoring the draft from ${timeOf(draft)}`, () => answer(bench, draft, "replace"));
+}
+
+export function DraftOffer({ draft }: { draft: Draft }): VNode {
+  const bench = useBench();
+  return (
+    <div class="jt-note" role="status">
+      <span>
+        There is an unsaved draft from {timeOf(draft)}. <span class="jt-hint">{variablesOf(draft)}</span>
+      </span>
+      <Button isPrimary onClick={() => answer(bench, draft, "restore")}>
+        Restore draft
+      </Button>
+      <Button
+        hint="Stop offering it. It stays under Drafts in the File menu."
+        onClick={() => answer(bench, draft, "discard")}
+      >
+        Discard
+      </Button>
+      <IconButton icon="close" label="Not now" onClick={() => answer(bench, draft, "later")} />
+    </div>
+  );
+}
+
+export function Drafts({ onClose }: { onClose(): void }): VNode {
+  const bench = useBench();
+  const [count, setCount] = useState(PAGE);
+  const { value, error } = useAnswer<{ drafts: Draft[]; keptDays: number }>("list_drafts", { count }, "once");
+  const restore = (draft: Draft): void => {
+    onClose();
+    answer(bench, draft, "restore");
+  };
+  return (
+    <Dialog title="Drafts" onClose={onClose}>
+      <p class="jt-hint" role="status">
+        {value
+          ? `${value.drafts.length ? "" : "There are none yet. "}Work with no file is kept here for ${value.keptDays} days.`
+          : (error ?? "Reading the drafts…")}
+      </p>
+      <table class="jt-table jt-drafts">
+        <tbody>
+          {value?.drafts.map((draft) => (
+            <tr key={draft.id}>
+              <td>
+                {timeOf(draft)}
+                {draft.isElsewhere && <div class="jt-hint">in another folder</div>}
+              </td>
+              <td>{variablesOf(draft)}</td>
+              <td>
+                <Button onClick={() => restore(draft)}>Restore</Button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {value?.drafts.length === count && (
+        <Button onClick={() => setCount(2 * count)}>Show older drafts</Button>
+      )}
+    </Dialog>
+  );
+}
