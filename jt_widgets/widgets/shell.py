@@ -16,6 +16,7 @@ from ipycytoscape import CytoscapeWidget
 
 from jt_widgets.model import Error, ModelError
 from jt_widgets.model.names import suggestion
+from jt_widgets.widgets.live import Live
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -60,6 +61,8 @@ class Shell(anywidget.AnyWidget):
     _module = traitlets.Unicode().tag(sync=True)
     # A reply names the revision that it led to, so the browser knows when what it shows is current.
     _revision = traitlets.Int().tag(sync=True)
+    # It announces no change of its own, so a new value arrives only together with the whole state.
+    _resends = Live[int](lambda self: self._resend_count, help="See kernel/catch-up.ts.").tag(sync=True)
 
     def __init__(self, **traits: object) -> None:
         # traitlets would only warn, and a misspelt `evidence=` would leave wrong numbers on screen.
@@ -71,6 +74,8 @@ class Shell(anywidget.AnyWidget):
             raise ModelError(f"{type(self).__name__} has no option {name!r}. {suggestion(name, options)}")
         self._canvas = _Canvas()
         self._batch_id: object = None
+        self._resend_count = 0
+        self._last_replies: dict[str, dict[str, object]] = {}
         # Without hot reload, anywidget gets only the loader; see js/src/entries/loader.ts.
         if isinstance(self._esm, str):
             traits["_module"], self._esm = self._esm, asset("loader.js")
@@ -87,7 +92,10 @@ class Shell(anywidget.AnyWidget):
 
     def _receive(self, message: object, buffers: object = None) -> None:
         envelope = message if isinstance(message, dict) else {}
-        listed = envelope.get("requests")
+        view, listed = str(envelope.get("view")), envelope.get("requests")
+        if "resend" in envelope:
+            self._resend(view, envelope["resend"])
+            return
         requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
         results: list[dict[str, object]] = []
         with LOCK:
@@ -101,7 +109,17 @@ class Shell(anywidget.AnyWidget):
                 results += [{"error": f"The kernel stopped with {fault!r}.", "isFault": True}] * unanswered
                 raise
             finally:
-                self.send({"reply": envelope.get("id"), "revision": self._revision, "results": results})
+                reply = {"reply": envelope.get("id"), "revision": self._revision, "results": results}
+                self._last_replies[view] = reply
+                self.send(reply)
+
+    def _resend(self, view: str, awaited_batch: object) -> None:
+        """Make up for messages that Jupyter dropped. Running the batch again would undo a click."""
+        with LOCK:
+            self._resend_count += 1
+            self.send_state(set(self.keys) - {"_esm", "_css", "_module"})
+            if (reply := self._last_replies.get(view)) and reply["reply"] == awaited_batch:
+                self.send(reply)
 
     def _send_preview(self, preview: object) -> None:
         """For the view that is waiting to show, until the traits change or its batch is answered."""

@@ -1,12 +1,14 @@
 import { batch, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { CatchUp } from "./catch-up";
 import { type Connection, watchConnection } from "./connection";
-import type { WidgetHost, WidgetModel } from "./model";
+import { sendThen, type WidgetHost, type WidgetModel } from "./model";
 
 export type Arguments = Record<string, unknown>;
 export type Result<T> =
   { value: T; error?: undefined } | { value?: undefined; error: string; isFault?: true };
 
 const NOTICEABLE_MS = 200;
+const CLOSED = "This widget was closed in Python. Run its cell again to go on.";
 
 interface Request {
   name: string;
@@ -34,7 +36,7 @@ interface Preview {
  */
 export class Kernel {
   readonly connection: ReadonlySignal<Connection>;
-  /** True while a gesture's outcome is not all here yet. */
+  /** True while a gesture's outcome, or an update that was lost, is not all here yet. */
   readonly isBusy = signal(false);
   /** Busy for long enough to say so. Restyling every bar for a quick reply would slow that reply down. */
   readonly isSlow = signal(false);
@@ -44,7 +46,9 @@ export class Kernel {
   /** The part of a gesture's outcome that the kernel sent ahead, until the traits bring the whole. */
   readonly preview = signal<unknown>(null);
 
-  private readonly traits = new Map<string, Signal<unknown>>();
+  private readonly view = randomId();
+  private readonly catchUp: CatchUp;
+  private readonly traits = new Map<string, { shown: Signal<unknown>; latest: unknown }>();
   /** Busy, with no preview that stands for all that is to come. */
   private readonly isAwaited = signal(false);
   private waiting: Request[] = [];
@@ -64,9 +68,22 @@ export class Kernel {
       else return;
       this.refresh();
     });
+    this.catchUp = new CatchUp(model, {
+      closed,
+      request: () =>
+        this.connection.peek() === "live" ? { view: this.view, resend: this.sent?.id ?? "" } : null,
+      onEnd: (isAnswered) => {
+        if (isAnswered) return queueMicrotask(() => this.refresh());
+        this.fault.value = CLOSED;
+        this.abandon(CLOSED);
+      },
+    });
+    this.catchUp.isBehind.subscribe(() => this.showProgress());
     const stop = this.connection.subscribe((connection) => {
+      // This view cannot know what was lost before it was made, or while the connection was down.
+      if (connection === "live") this.catchUp.restart();
       // A reply may have been lost with the connection, and would be awaited for ever.
-      if (connection !== "live") queueMicrotask(() => this.abandon());
+      else queueMicrotask(() => this.abandon());
     });
     const stopTiming = effect(() => {
       this.isSlow.value = false;
@@ -90,10 +107,15 @@ export class Kernel {
 
   trait<T>(name: string): ReadonlySignal<T> {
     if (!this.traits.has(name)) {
-      this.traits.set(name, signal(this.model.get(name)));
-      this.model.on(`change:${name}`, () => queueMicrotask(() => this.refresh()));
+      const trait = { shown: signal(this.model.get(name)), latest: this.model.get(name) };
+      this.traits.set(name, trait);
+      // Read only on a change, so that an equal value that is sent again redraws nothing.
+      this.model.on(`change:${name}`, () => {
+        trait.latest = this.model.get(name);
+        queueMicrotask(() => this.refresh());
+      });
     }
-    return this.traits.get(name) as ReadonlySignal<T>;
+    return this.traits.get(name)?.shown as ReadonlySignal<T>;
   }
 
   /** Report a gesture. The kernel shows any error itself. `merge` folds it into a like one still waiting. */
@@ -131,11 +153,11 @@ export class Kernel {
 
   private flush(): void {
     if (!this.sent && this.waiting.length) {
-      this.sent = { id: Math.random().toString(36).slice(2), requests: this.waiting };
+      const [id, requests] = [randomId(), this.waiting.map(({ settle, ...request }) => request)];
+      this.sent = { id, requests: this.waiting };
       this.waiting = [];
-      this.model.send({
-        id: this.sent.id,
-        requests: this.sent.requests.map(({ settle, ...request }) => request),
+      sendThen(this.model, { id, view: this.view, requests }, () => {
+        if (this.sent?.id === id) this.catchUp.start();
       });
     }
     this.showProgress();
@@ -144,7 +166,8 @@ export class Kernel {
   private showProgress(): void {
     const hasGesture = (requests?: Request[]): boolean =>
       Boolean(requests?.some(({ isGesture }) => isGesture));
-    const [sent, waiting] = [this.sent, hasGesture(this.waiting)];
+    const isBehind = this.catchUp.isBehind.peek() && this.connection.peek() === "live";
+    const [sent, waiting] = [this.sent, isBehind || hasGesture(this.waiting)];
     this.preview.value = sent?.preview?.revision === this.revision.peek() ? sent.preview.preview : null;
     this.isBusy.value = waiting || hasGesture(sent?.requests);
     const isPreviewed = sent?.preview && sent.requests.length === 1;
@@ -154,7 +177,7 @@ export class Kernel {
   /** Traits change together, and a reply counts only once the state that it led to has arrived. */
   private refresh(): void {
     batch(() => {
-      for (const [name, trait] of this.traits) trait.value = this.model.get(name);
+      if (!this.catchUp.hasGap) for (const { shown, latest } of this.traits.values()) shown.value = latest;
       const reply = this.sent?.reply;
       if (!this.sent || !reply || reply.revision > this.revision.value) return this.showProgress();
       const { requests } = this.sent;
@@ -167,14 +190,18 @@ export class Kernel {
     });
   }
 
-  private abandon(): void {
+  private abandon(error = "The kernel is not connected."): void {
     for (const request of [...(this.sent?.requests ?? []), ...this.waiting]) {
-      for (const settle of request.settle) settle({ error: "The kernel is not connected." });
+      for (const settle of request.settle) settle({ error });
     }
     this.sent = null;
     this.waiting = [];
     this.flush();
   }
+}
+
+function randomId(): string {
+  return Math.random().toString(36).slice(2);
 }
 
 export function floats(bytes: ArrayBufferView | null | undefined): Float64Array {

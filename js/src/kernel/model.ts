@@ -5,17 +5,31 @@ export interface JupyterSignal<T> {
   disconnect(slot: (sender: unknown, value: T) => void): void;
 }
 
+export interface IOPubMessage {
+  content: { name?: string; text?: string; execution_state?: string };
+}
+
 export interface WidgetManager {
   get_model?(id: string): Promise<unknown>;
   create_view?(model: unknown): Promise<unknown>;
-  kernel?: { statusChanged?: JupyterSignal<string>; connectionStatusChanged?: JupyterSignal<string> } | null;
+  kernel?: {
+    statusChanged?: JupyterSignal<string>;
+    connectionStatusChanged?: JupyterSignal<string>;
+    iopubMessage?: JupyterSignal<IOPubMessage>;
+  } | null;
 }
 
 export interface WidgetModel {
   get(name: string): unknown;
   on(event: string, callback: (message: never) => void): void;
-  send(content: unknown): void;
+  send(content: unknown, callbacks?: { iopub: { status(message: IOPubMessage): void } }): void;
   widget_manager?: WidgetManager;
+}
+
+/** Jupyter tells when the kernel has dealt with a message, even past its rate limit. Other hosts do not. */
+export function sendThen(model: WidgetModel, content: unknown, onDone: () => void): void {
+  const status = (message: IOPubMessage) => message.content.execution_state === "idle" && onDone();
+  model.send(content, model.widget_manager?.kernel ? { iopub: { status } } : undefined);
 }
 
 /** anywidget's way to show another anywidget inside this one. */
