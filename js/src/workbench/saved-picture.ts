@@ -7,18 +7,22 @@ const QUIET_MS = 1500;
 
 type Bundle = Record<string, unknown> & { [WIDGET]?: { model_id: string } };
 
+/** A shared map, or before JupyterLab 4.3 a plain object. */
+type Output = { get?(key: "data"): Bundle | undefined; data?: Bundle };
+
 /** What JupyterLab and Notebook hang on the widget manager. Other hosts keep the first picture. */
 interface NotebookContext {
   model?: {
     dirty: boolean;
-    sharedModel?: { cells?: { youtputs?: Iterable<{ get(key: "data"): Bundle | undefined }> }[] };
+    sharedModel?: { cells?: { ymodel?: { get(key: "outputs"): Iterable<Output> | undefined } }[] };
   };
 }
 
 /** Renews the picture after each pause in the work. The function returned does so at once. */
 export function followWithPicture(kernel: Kernel): () => Promise<void> {
   const notebook = (kernel.model.widget_manager as { context?: NotebookContext } | undefined)?.context?.model;
-  let pictured = kernel.revision.peek();
+  // The cell may have changed the widget between showing it and this view's start.
+  let pictured = 0;
 
   const renew = async (): Promise<void> => {
     const isCurrent = pictured === kernel.revision.peek() && !kernel.isBusy.peek();
@@ -26,9 +30,11 @@ export function followWithPicture(kernel: Kernel): () => Promise<void> {
     pictured = kernel.revision.peek();
     const { value: fresh } = await kernel.ask<Bundle>("read_output");
     for (const cell of (fresh && notebook.sharedModel.cells) ?? []) {
-      for (const output of cell.youtputs ?? []) {
-        const data = output.get("data");
+      for (const output of cell.ymodel?.get("outputs") ?? []) {
+        const data = output.get?.("data") ?? output.data;
         if (!data || data[WIDGET]?.model_id !== fresh?.[WIDGET]?.model_id) continue;
+        if (Object.entries(fresh ?? {}).every(([type, value]) => type === WIDGET || data[type] === value))
+          continue;
         // In place and unannounced: a proper update of the output would rebuild the widget under the user.
         for (const type of Object.keys(data)) Reflect.deleteProperty(data, type);
         Object.assign(data, fresh);
