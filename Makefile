@@ -2,14 +2,18 @@
 PYTHON ?= python3
 LAB := .venv/lab
 DEV := .venv/dev
+LOWEST := .venv/lowest
 
-.PHONY: lab test lint build bench
+.PHONY: lab test test-lowest lint build bench
 
 lab: $(LAB)/installed
 	$(LAB)/bin/jupyter lab notebooks/01-tour.ipynb $(ARGS)
 
 test: $(DEV)/installed
 	$(DEV)/bin/python -m pytest -n 2 --dist loadscope $(ARGS)
+
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/python -m pytest -n 2 --dist loadscope $(ARGS)
 
 lint: $(DEV)/installed js/node_modules
 	$(DEV)/bin/ruff check
@@ -32,6 +36,14 @@ $(LAB)/installed: pyproject.toml
 $(DEV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
 	$(DEV)/bin/python -m pip install --quiet --editable ".[test,lint]"
+	touch $@
+
+# Each dependency is pinned to its lower bound. The test tools are the newest that fit those pins.
+$(LOWEST)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/python -m uv pip compile --quiet --no-deps --resolution lowest-direct pyproject.toml -o $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m uv pip install --quiet --constraints $(LOWEST)/pins.txt --editable ".[test]"
 	touch $@
 
 js/node_modules: js/package-lock.json
