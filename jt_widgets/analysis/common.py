@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from math import fsum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from jt_widgets.inference import JunctionTree
 from jt_widgets.model import ModelError
 from jt_widgets.model.display import Displayable
-from jt_widgets.model.errors import UnknownVariableError
-from jt_widgets.model.names import suggestion
 from jt_widgets.model.values import Immutable
 
 V = TypeVar("V")
@@ -17,15 +15,13 @@ V = TypeVar("V")
 class ByVariable(Immutable, Displayable, Mapping[str, V]):
     """A read-only mapping from variables' names."""
 
-    _values: Mapping[str, V]
+    _values: Mapping[Any, V]
 
     def __getitem__(self, name: object) -> V:
-        if str(name) not in self._values:
-            raise UnknownVariableError(f"This result has no {str(name)!r}. {suggestion(str(name), self)}")
-        return self._values[str(name)]
+        return self._values[name]
 
     def __contains__(self, name: object) -> bool:
-        return str(name) in self._values
+        return name in self._values
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

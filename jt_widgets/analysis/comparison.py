@@ -8,6 +8,7 @@ from jt_widgets.inference import Posterior
 from jt_widgets.inference.posterior import Distribution
 from jt_widgets.model import ModelError
 from jt_widgets.model.names import listing
+from jt_widgets.model.values import FrozenDict
 
 
 class Difference(NamedTuple):
@@ -24,7 +25,7 @@ class Comparison(ByVariable[Difference]):
 
     def __init__(self, differences: list[Difference]) -> None:
         ranked = sorted(differences, key=lambda difference: difference.distance, reverse=True)
-        self._set(_values={difference.variable: difference for difference in ranked})
+        self._set(_values=FrozenDict({difference.variable: difference for difference in ranked}))
 
     def __repr__(self) -> str:
         return f"<Comparison: { ({name: found.distance for name, found in self.items()})!r}>"

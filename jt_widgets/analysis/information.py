@@ -32,7 +32,9 @@ class RankedTests(ByVariable[float]):
         scores = {name: value / costs[name] if costs else value for name, value in bits.items()}
         order = sorted(scores, key=scores.__getitem__, reverse=True)
         self._set(target=target, entropy=entropy, costs=costs)
-        self._set(_values={n: scores[n] for n in order}, bits=FrozenDict({n: bits[n] for n in order}))
+        self._set(
+            _values=FrozenDict({n: scores[n] for n in order}), bits=FrozenDict({n: bits[n] for n in order})
+        )
 
     def __repr__(self) -> str:
         return f"<RankedTests for {self.target!r}: {self._values!r}>"

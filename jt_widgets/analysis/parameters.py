@@ -18,7 +18,7 @@ from jt_widgets.inference.queries.arithmetic import log_of, shares
 from jt_widgets.inference.queries.conditioned import Conditioned
 from jt_widgets.model import Array, BayesianNetwork, EvidenceError, Marginal, ModelError
 from jt_widgets.model.arguments import finite_number, whole_number
-from jt_widgets.model.evidence import checked_evidence, checked_finding
+from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.names import listing
 from jt_widgets.model.values import FrozenDict, read_only
 
@@ -63,7 +63,9 @@ class Sensitivity(ByVariable[Array]):
     ) -> None:
         self._set(network=network, target=target, probability=float(shares(log_z)[0]), _ends=ends)
         self._set(
-            _values={name: read_only(_slopes(pair, np.logaddexp(*log_z))) for name, pair in ends.items()}
+            _values=FrozenDict(
+                {name: read_only(_slopes(pair, np.logaddexp(*log_z))) for name, pair in ends.items()}
+            )
         )
 
     def ranked(self, count: int = 10, amount: float = 0.1) -> tuple[Entry, ...]:
@@ -122,8 +124,7 @@ def sensitivity(
         raise ModelError("Sensitivity varies the rows of conditional tables, so it needs a Bayesian network.")
     if not isinstance(target, tuple | list) or len(target) != 2:
         raise ModelError(f"The target is {target!r}: give a variable and a state, such as ('Rain', 'yes').")
-    name, state = network[target[0]].name, str(target[1])
-    checked_finding(network, name, state)
+    name, state = network[target[0]].name, network[target[0]].state(target[1], EvidenceError)
     findings = checked_evidence(network, evidence)
     if held := [variable for variable, finding in findings.items() if isinstance(finding, Marginal)]:
         raise EvidenceError(

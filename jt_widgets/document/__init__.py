@@ -10,6 +10,7 @@ from jt_widgets.document import (  # noqa: F401
     graph_commands,
     method_commands,
     order_commands,
+    rule_commands,
     scenario_commands,
     table_commands,
     tree_commands,

@@ -2,11 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from io import StringIO
 
 from jt_widgets.document.sheets import Sheet
 from jt_widgets.model import ModelError
+from jt_widgets.model.labels import Level, cell_numbers
+from jt_widgets.model.matching import Matcher
 from jt_widgets.model.typed_numbers import NUMBER, parse_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -21,10 +23,11 @@ def parse_cell(sheet: Sheet, row: int, column: int, text: str) -> float:
 
 
 def parse_block(sheet: Sheet, top: int, left: int, text: str) -> Cells:
-    """The cells of a pasted block. With headings it is placed by them, and otherwise from (top, left)."""
+    """The cells of a pasted block. With labels it is placed by them, and otherwise from (top, left)."""
+    text = text.lstrip("\ufeff")
     try:
         lines = csv.reader(
-            StringIO(text.lstrip("\ufeff"), newline=""), delimiter=_delimiter(text), skipinitialspace=True
+            StringIO(text, newline=""), delimiter=_delimiter(sheet, left, text), skipinitialspace=True
         )
         filled = {number: line for number, line in enumerate(lines) if any(cell.strip() for cell in line)}
     except csv.Error as error:
@@ -32,8 +35,10 @@ def parse_block(sheet: Sheet, top: int, left: int, text: str) -> Cells:
     block = list(filled.values())
     for number, line in enumerate(block):
         if _is_heading(sheet, line):
-            return dict(_by_headings(sheet, top, line, block[number + 1 :]))
+            return _by_labels(sheet, top, line, block[number + 1 :])
     height, width = len(block), max(map(len, block), default=0)
+    if width == len(sheet.axes) + len(sheet.columns) and all(_is_word(line[0]) for line in block):
+        return _by_labels(sheet, top, list(sheet.columns), block)
     span = max(filled, default=-1) + 1 - min(filled, default=0)
     if height < span <= len(sheet.values) - top:
         raise ModelError(
@@ -52,72 +57,94 @@ def parse_block(sheet: Sheet, top: int, left: int, text: str) -> Cells:
     }
 
 
-def _delimiter(text: str) -> str:
-    """A comma separates cells only beside decimal points, and a space only between two numbers."""
-    for delimiter, sign in (
-        ("\t", r"\t"),
-        (";", ";"),
-        (",", r"\.\d+, ?\d*\.|\.\d+, ?\d+,|,\d+, ?\d*\."),
-        (" ", r"[\d%] +[\d.]"),
-    ):
-        if re.search(sign, text):
-            return delimiter
-    return "\t"
+def _delimiter(sheet: Sheet, left: int, text: str) -> str:
+    if "\t" in text or ";" in text:
+        return "\t" if "\t" in text else ";"
+    with_commas = [line.strip() for line in text.splitlines() if "," in line]
+    if with_commas and not any(map(_is_word, with_commas)):
+        return "," if _are_pairs(sheet, left, with_commas, text) else "\t"
+    # A space separates cells only between two numbers, and then a comma inside one is a decimal comma.
+    if re.search(r"[\d%] +[\d.]", text) and not re.search(r"\D,|,\D|\.\d+,", text):
+        return " "
+    return "," if with_commas else "\t"
+
+
+def _are_pairs(sheet: Sheet, left: int, lines: list[str], text: str) -> bool:
+    """Whether lines such as 1,0 are two cells each, rather than one number with a decimal comma."""
+    if len(sheet.columns) == 1 or any(line.endswith("%") or "/" in line for line in lines):
+        return False
+    if any(_is_heading(sheet, line.split(",")) for line in text.splitlines()):
+        return True
+    if sheet.rows_sum_to_one and not set(lines) <= {"1,0", "0,1", "0,0"}:
+        return False
+    if sheet.rows_sum_to_one and "1,0" in lines:
+        return True
+    if len(lines) == 1 or len(lines) < len(text.split()) or left + 1 == len(sheet.columns):
+        return False
+    raise ModelError(
+        f"The pasted {lines[0]!r} could be two cells or one number. "
+        "Put semicolons between cells, or write numbers with a decimal point."
+    )
+
+
+def _is_word(cell: str) -> bool:
+    return bool(cell.strip()) and not NUMBER.fullmatch(cell.strip())
 
 
 def _is_heading(sheet: Sheet, line: list[str]) -> bool:
-    # States may be named 0 and 1, and then only a word tells a heading from numbers.
-    has_word = any(cell.strip() and not NUMBER.fullmatch(cell.strip()) for cell in line)
-    return has_word and all(_find(state, line) is not None for state in sheet.columns)
+    # States may be named 0 and 1, and then only a word or an empty corner tells a heading from numbers.
+    has_corner = len(line) > len(sheet.columns) and not line[0].strip() and bool(line[-1].strip())
+    named = set(_names(sheet.columns, line))
+    return (has_corner or any(map(_is_word, line))) and named.issuperset(sheet.columns)
 
 
-def _by_headings(
-    sheet: Sheet, top: int, heading: list[str], lines: list[list[str]]
-) -> Iterator[tuple[tuple[int, int], float]]:
+def _by_labels(sheet: Sheet, top: int, heading: list[str], lines: list[list[str]]) -> Cells:
+    axes = dict(sheet.axes)
+    # R writes no corner cell, and some editors trim an empty one.
+    missing = max(map(_used_width, lines), default=0) - _used_width(heading)
+    heading = [""] * missing + heading
+    lines = [line + [""] * (len(heading) - len(line)) for line in lines]
     # A parent may be named like one of the states; parents' columns come first.
-    label_columns = [_find(name, heading) for name, _ in sheet.axes]
-    is_labelled = bool(sheet.axes) and None not in label_columns and len(heading) > len(sheet.columns)
-    rest = ["" if is_labelled and column in label_columns else cell for column, cell in enumerate(heading)]
-    value_columns = [_find(state, rest) for state in sheet.columns]
-    # Another column may say which row is which, so it cannot just be passed over.
-    known = {*value_columns, *(label_columns if is_labelled else ())}
-    if None in value_columns or any(cell.strip() and n not in known for n, cell in enumerate(heading)):
-        needed = ", ".join([*(name for name, _ in sheet.axes), *sheet.columns])
-        raise ModelError(f"The pasted headings must be {needed}, or the states alone.")
-    seen = set()
-    for number, line in enumerate(lines):
-        line = line + [""] * (len(heading) - len(line))
-        row = _labelled_row(sheet, [line[c or 0] for c in label_columns]) if is_labelled else top + number
-        if row in seen or row >= len(sheet.values):
-            raise ModelError(f"Pasted row {number + 1} repeats a row, or lies past the end of the table.")
-        seen.add(row)
-        for column, source in enumerate(value_columns):
-            yield (row, column), parse_cell(sheet, row, column, line[source or 0])
+    values = {state: column for column, state in enumerate(_names(sheet.columns, heading)) if state}
+    others = [column for column in range(_used_width(heading)) if column not in values.values()]
+    named = [column for column in others if heading[column].strip()]
+    # Once every parent has its column, one without a heading only numbers the rows.
+    labels = (
+        named if len(named) >= len(axes) else [c for c in others if any(line[c].strip() for line in lines)]
+    )
+    if len(labels) not in (0, len(axes)) or None in _names(axes, [heading[column] for column in named]):
+        raise ModelError(
+            f"The pasted headings must be {', '.join([*axes, *sheet.columns])}, or the states alone."
+        )
+    rows = list(range(top, top + len(lines)))
+    if labels and lines:
+        levels = [
+            Level(name, tuple(_unquoted(line[column]) for line in lines), "rows")
+            for column, name in zip(labels, _names(axes, [heading[c] for c in labels]), strict=True)
+        ]
+        rows = cell_numbers(levels, axes, "The pasted block").tolist()
+    if len(set(rows)) < len(rows) or max(rows, default=0) >= len(sheet.values):
+        raise ModelError("The pasted block repeats a row, or runs past the end of the table.")
+    return {
+        (row, column): parse_cell(sheet, row, column, line[values[state]])
+        for row, line in zip(rows, lines, strict=True)
+        for column, state in enumerate(sheet.columns)
+    }
 
 
-def _labelled_row(sheet: Sheet, cells: list[str]) -> int:
-    row = 0
-    for (name, labels), cell in zip(sheet.axes, cells, strict=True):
-        index = _find(cell, labels)
-        if index is None:
-            raise ModelError(
-                f"The pasted column {name!r} has {cell!r}, which is none of {', '.join(labels)}."
-            )
-        row = row * len(labels) + index
-    return row
+def _used_width(line: list[str]) -> int:
+    return max((column + 1 for column, cell in enumerate(line) if cell.strip()), default=0)
 
 
-def _find(name: str, cells: Iterable[str]) -> int | None:
-    """Where `name` stands: exactly, or else as the only match but for case, padding and a leading quote."""
-    cells = list(cells)
-    if name in cells:
-        return cells.index(name)
-    loose = [n for n, cell in enumerate(cells) if _loosely(cell) == _loosely(name)]
-    return loose[0] if len(loose) == 1 else None
+def _names(known: Iterable[str], cells: list[str]) -> list[str | None]:
+    """The name that each cell means, if there is exactly one."""
+    matcher = Matcher(known)
+    return [found[0] if len(found := matcher.matches(_unquoted(cell))) == 1 else None for cell in cells]
 
 
-def _loosely(text: str) -> str:
-    return text.removeprefix("'").strip().casefold()
+def _unquoted(cell: str) -> str:
+    """Undoes `_inert`."""
+    return cell[1:] if cell.startswith("'") and _inert(cell[1:]) == cell else cell
 
 
 def block_text(sheet: Sheet, rows: Iterable[tuple[int, Iterable[float]]]) -> str:

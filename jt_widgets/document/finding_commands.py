@@ -7,7 +7,7 @@ from typing import Literal
 from jt_widgets.document.editor import REQUESTS, Editor, Notice, without
 from jt_widgets.document.requests import RequestError
 from jt_widgets.model import BayesianNetwork, Document, EvidenceError, Finding, Likelihood, Marginal
-from jt_widgets.model.evidence import checked_finding, ruled_out
+from jt_widgets.model.evidence import check_spelling, ruled_out
 from jt_widgets.model.typed_numbers import parse_number
 
 
@@ -32,7 +32,7 @@ def toggle(editor: Editor, clicks: list[tuple[str, str]]) -> None:
 
 def toggled(document: Document, click: tuple[str, str]) -> Document:
     name, state = click
-    checked_finding(document.network, name, state)
+    check_spelling(document.network, {name: state})
     is_set = state in (document.evidence.get(name), document.interventions.get(name))
     if name in document.interventions and not is_set:
         return _with(document, name, forced=state)
@@ -41,7 +41,7 @@ def toggled(document: Document, click: tuple[str, str]) -> Document:
 
 @REQUESTS.add
 def toggle_ruled_out(editor: Editor, name: str, state: str) -> None:
-    checked_finding(editor.network, name, state)
+    check_spelling(editor.network, {name: state})
     states, finding = editor.network.states[name], editor.document.evidence.get(name)
     excluded = set(ruled_out(finding, states) if finding else ()) ^ {state}
     allowed = Likelihood([float(other not in excluded) for other in states])
@@ -53,7 +53,7 @@ def set_soft_finding(
     editor: Editor, name: str, kind: Literal["likelihood", "marginal"], texts: list[tuple[str, str]]
 ) -> None:
     """`texts` pairs each state with its number as typed."""
-    if [state for state, _ in texts] != list(editor.network[name].states):
+    if [state for state, _ in texts] != list(editor.network.states.get(name, ())):
         raise RequestError(f"The states of {name!r} changed before that finding arrived: enter it again.")
     is_marginal = kind == "marginal"
     values = [parse_number(text, f"the field {state!r}", is_probability=is_marginal) for state, text in texts]
@@ -64,7 +64,7 @@ def set_soft_finding(
 def intervene(editor: Editor, name: str, state: str) -> None:
     if not isinstance(editor.network, BayesianNetwork):
         raise RequestError("A Markov network has no arcs to cut, so it takes no interventions.")
-    checked_finding(editor.network, name, state)
+    check_spelling(editor.network, {name: state})
     editor.observe(_with(editor.document, name, forced=state))
 
 

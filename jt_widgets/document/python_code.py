@@ -14,7 +14,7 @@ from jt_widgets.model import (
     NoisyOr,
     Variable,
 )
-from jt_widgets.model.rules import default_ranking
+from jt_widgets.model.ranking import off_by_name, ranking_by_name
 
 _WIDTH = 88
 
@@ -53,25 +53,31 @@ def _node(network: BayesianNetwork, node: Node) -> str:
 def _noisy(network: BayesianNetwork, node: Node, rule: NoisyMax) -> str:
     assert rule.leak is not None
     assert rule.ranking is not None
-    if len(node.states) == 2:
+    off = {name: state for name, state in rule.off.items() if state != off_by_name(network.states[name])}
+    if len(node.states) == 2 and len(rule.off) == len(node.parents):
         on = node.states.index(rule.ranking[0])
         weights, leak = (
             {p: float(rows[:, on].max()) for p, rows in rule.weights.items()},
             float(rule.leak[on]),
         )
-        if NoisyOr(weights, leak).expand(node, {p: network.states[p] for p in node.parents})[0] == rule:
-            return _group("jt.NoisyOr(", [repr(weights), f"leak={leak!r}"], ")")
+        own = {} if off_by_name(node.states) == rule.ranking[-1] else {node.name: rule.ranking[-1]}
+        if NoisyOr(weights, leak, off | own).expand(node, node.parent_states)[0] == rule:
+            return _group("jt.NoisyOr(", [repr(weights), f"leak={leak!r}", *_off(off | own)], ")")
     parts = [
         _group("{", [f"{parent!r}: {_nested(rows.tolist())}" for parent, rows in rule.weights.items()], "}"),
         f"leak={_nested(rule.leak.tolist())}",
     ]
-    if rule.ranking != default_ranking(node.states):
+    if rule.ranking != ranking_by_name(node.states):
         parts.append(f"ranking={list(rule.ranking)!r}")
-    return _group("jt.NoisyMax(", parts, ")")
+    return _group("jt.NoisyMax(", [*parts, *_off(off)], ")")
+
+
+def _off(states: dict[str, str]) -> list[str]:
+    return [f"off={states!r}"] if states else []
 
 
 def _naming(variable: Variable) -> list[str]:
-    return [repr(variable.name), repr(list(variable.states))]
+    return [repr(variable.name), repr(list(variable.states.literals))]
 
 
 def _texts(variable: Variable) -> list[str]:

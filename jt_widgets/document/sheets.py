@@ -10,7 +10,6 @@ import numpy as np
 from jt_widgets.document.requests import RequestError
 from jt_widgets.drawing.graph_scenes import table_kind
 from jt_widgets.model import Array, BayesianNetwork, Deterministic, MarkovNetwork, Network, Node, NoisyMax
-from jt_widgets.model.rules import off_state
 
 Axis: TypeAlias = tuple[str, tuple[str, ...]]
 
@@ -107,12 +106,19 @@ class NoisyMaxSheet(Sheet):
         *weights, leak = np.split(
             full, np.cumsum([len(rows) for rows in self._rule.weights.values()], dtype=int)
         )
-        rule = NoisyMax(dict(zip(self._rule.weights, weights, strict=True)), leak[0], self._rule.ranking)
+        # A state that is given an effect is no longer off.
+        edited = [
+            cause
+            for cause, old, new in zip(self._causes, self._full, full, strict=True)
+            if (old != new).any()
+        ]
+        off = {parent: state for parent, state in self._rule.off.items() if {parent: state} not in edited}
+        rule = NoisyMax(dict(zip(self._rule.weights, weights, strict=True)), leak[0], self._rule.ranking, off)
         return self._network.with_table(self.subject, rule)
 
 
 class NoisyOrSheet(NoisyMaxSheet):
-    """Only the probability of "on", and no row for a parent's off state while that has no effect."""
+    """Only the probability of "on", and no row for a parent's off state."""
 
     rows_sum_to_one = False
 
@@ -120,8 +126,8 @@ class NoisyOrSheet(NoisyMaxSheet):
         super().__init__(network, node, rule)
         assert rule.ranking is not None
         self._on = node.states.index(rule.ranking[0])
-        idle = [{parent: off_state(network.states[parent])} for parent in node.parents]
-        self._show([row for row, c in enumerate(self._causes) if c not in idle or self._full[row, self._on]])
+        idle = [{parent: state} for parent, state in rule.off.items()]
+        self._show([row for row, cause in enumerate(self._causes) if cause not in idle])
         self.columns, self.values = rule.ranking[:1], self.values[:, [self._on]]
 
     def rebuilt(self, values: Array) -> Network:

@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from jt_widgets.document.cells import Cells, block_text, parse_block, parse_cell
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import Sheet, sheet_of
-from jt_widgets.model import Array, BayesianNetwork, Deterministic, MarkovNetwork, ModelError, Node, NoisyMax
+from jt_widgets.model import Array, MarkovNetwork, ModelError
 from jt_widgets.model.rows import normalised_rows
-from jt_widgets.model.rules import Rule, default_ranking, off_state
 
 
 @REQUESTS.add
@@ -99,43 +97,6 @@ def choose_outcome(editor: Editor, table: str | int, layout: str, row: int, colu
     _write(
         editor, table, sheet, {(row, other): float(other == column) for other in range(len(sheet.columns))}
     )
-
-
-@REQUESTS.edit
-def set_table_kind(editor: Editor, name: str, kind: Literal["table", "noisy", "deterministic"]) -> None:
-    """Start the new kind from the nearest thing to the present numbers."""
-    network = editor.network
-    if not isinstance(network, BayesianNetwork):
-        raise RequestError("Only the nodes of a Bayesian network have kinds of table.")
-    node = network[name]
-    definition: Array | Rule = node.table
-    if kind == "noisy":
-        definition = _nearest_noisy(network, node)
-    elif kind == "deterministic":
-        definition = Deterministic.likeliest(node.table, node.states)
-    changed = network.with_table(name, definition)
-    editor.edit(changed)
-    if node.is_filled and not np.allclose(changed[name].table, node.table, rtol=0, atol=1e-9):
-        editor.remark(f"{name!r} now has the nearest table of that kind. Undo brings its numbers back.")
-
-
-def _nearest_noisy(network: BayesianNetwork, node: Node) -> NoisyMax:
-    """The rule that agrees with the table on the rows with at most one cause, where one can."""
-    ranking = default_ranking(node.states)
-    weakest_first = [node.states.index(state) for state in reversed(ranking)]
-    off = [network.states[parent].index(off_state(network.states[parent])) for parent in node.parents]
-    no_effect = np.eye(1, len(ranking), weakest_first[0])[0]
-    leak = node.table[tuple(off)] if node.is_filled else no_effect
-    leak_at_most = leak[weakest_first].cumsum()
-    weights = {}
-    for axis, parent in enumerate(node.parents):
-        others_off = tuple(slice(None) if other == axis else state for other, state in enumerate(off))
-        alone = node.table[others_off][:, weakest_first].cumsum(axis=1)
-        at_most = np.divide(alone, leak_at_most, out=np.ones_like(alone), where=leak_at_most > 0)
-        steps = np.diff(np.maximum.accumulate(at_most.clip(max=1), axis=1), prepend=0).round(12)
-        weights[parent] = normalised_rows(steps[:, np.argsort(weakest_first)])
-        weights[parent][off[axis]] = no_effect
-    return NoisyMax(weights, leak, ranking)
 
 
 def _current(editor: Editor, table: str | int, layout: str, block: tuple[int, int, int, int]) -> Sheet:

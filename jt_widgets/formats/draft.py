@@ -1,5 +1,6 @@
 """A Bayesian network as a reader collects it, before it is checked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
@@ -10,6 +11,7 @@ from jt_widgets.model import Array, BayesianNetwork, Document, Finding, Node, Po
 from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.values import check_table_size
+from jt_widgets.model.variable import States
 
 # A short file can declare huge tables by a default row or a rule, so their sum has a limit too.
 MAX_FILE_CELLS = 100_000_000
@@ -20,7 +22,7 @@ MAX_FILE_STATES = 1_000_000
 @dataclass
 class NodeDraft:
     name: str
-    states: tuple[str, ...]
+    states: States
     line: int | None
     label: str = ""
     note: str = ""
@@ -64,7 +66,7 @@ class Draft:
         self._connected: set[str] = set()
         self._cells = 0
 
-    def add(self, name: str, states: list[str], line: int | None) -> NodeDraft:
+    def add(self, name: str, states: Iterable[object], line: int | None) -> NodeDraft:
         if name in self.nodes:
             raise Problem(f"{name!r} is declared twice: remove or rename one.", line)
         with at_line(line):

@@ -1,17 +1,16 @@
 """The answer to a query."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from itertools import accumulate, pairwise
 from operator import itemgetter
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from jt_widgets.model import Array, Evidence, Factor, Network
 from jt_widgets.model.display import Displayable
-from jt_widgets.model.errors import UnknownVariableError
-from jt_widgets.model.names import as_names, suggestion
+from jt_widgets.model.names import as_names
 from jt_widgets.model.numerals import from_log
 from jt_widgets.model.values import FrozenDict, Immutable, read_only
 
@@ -35,17 +34,16 @@ class Source(Protocol):
         """The log of the network's weight with no evidence."""
 
 
-class Distribution(FrozenDict[str, float]):
+class Distribution(FrozenDict[float]):
     """One variable's probabilities by state."""
 
-    def __missing__(self, state: object) -> float:
-        if str(state) in self:
-            return self[str(state)]
-        raise UnknownVariableError(f"There is no state {str(state)!r}. {suggestion(str(state), self)}")
+    _unknown = "There is no state"
 
 
-class Posterior(Immutable, Displayable):
-    """Every variable's distribution given the evidence: `posterior[name][state]`. Iterating gives the names.
+class Posterior(Immutable, Displayable, FrozenDict[Any]):
+    """Every variable's distribution given the evidence: `posterior[name][state]`.
+
+    It is a dict too, since pandas makes a frame of no other mapping. Its values are made as they are read.
 
     `flat` holds all marginals end to end, in the network's order. `log_z` is the natural log of the weight
     that agrees with the evidence.
@@ -71,6 +69,8 @@ class Posterior(Immutable, Displayable):
     ) -> None:
         """`split` is the network's `splitter`, from a caller that keeps one for many posteriors."""
         flat.setflags(write=False)
+        # These give the dict its keys. The methods below stand in for its values.
+        dict.update(self, network.states)
         self.__dict__.update(
             network=network,
             evidence=FrozenDict(evidence),
@@ -101,18 +101,18 @@ class Posterior(Immutable, Displayable):
         names = tuple(self.network[name].name for name in as_names(variables, "The variables of a joint"))
         return Factor.of_checked(names, read_only(self._source.joint(names)), self.network.states)
 
-    def __getitem__(self, name: object) -> Mapping[str, float]:
+    def __getitem__(self, name: object) -> Distribution:
         variable = self.network[name]
         return Distribution(zip(variable.states, self.marginals[variable.name].tolist(), strict=True))
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.network
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.network)
 
-    def __len__(self) -> int:
-        return len(self.network)
+    def items(self) -> ItemsView[str, Distribution]:  # type: ignore[override]
+        return ItemsView(self)
+
+    def values(self) -> ValuesView[Distribution]:  # type: ignore[override]
+        return ValuesView(self)
 
     def __eq__(self, other: object) -> bool:
         """The same question with the same answer, up to the rounding that another tree would bring."""
@@ -123,7 +123,17 @@ class Posterior(Immutable, Displayable):
             and all(np.allclose(row, other.marginals[name], 0, 1e-10) for name, row in self.marginals.items())
         )
 
-    def __hash__(self) -> int:
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict.__new__, (type(self),), vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        dict.update(self, self.network.states)
+
+    def __hash__(self) -> int:  # type: ignore[override]
         return hash((self.network, frozenset(self.evidence)))
 
     def __repr__(self) -> str:

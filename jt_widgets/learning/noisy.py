@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from jt_widgets.model import Array, Node, NoisyMax
-from jt_widgets.model.rules import off_state
+from jt_widgets.model import Array, ModelError, Node, NoisyMax
+from jt_widgets.model.variable import ParentStates
 
 
 class NoisyEstimator:
@@ -12,19 +12,26 @@ class NoisyEstimator:
     The causes' rows lie below one another, the leak's first. A parent's row that causes nothing stays so.
     """
 
-    def __init__(self, node: Node, rule: NoisyMax, parents: dict[str, tuple[str, ...]]) -> None:
+    def __init__(self, node: Node, rule: NoisyMax, parents: ParentStates) -> None:
         assert rule.leak is not None
         assert rule.ranking is not None
-        self._node, self._ranking, self._parents = node, rule.ranking, parents
+        self._node, self._rule, self._parents = node, rule, parents
         self._weakest_first = [node.states.index(state) for state in reversed(rule.ranking)]
         self._rows = np.vstack([rule.leak, *(rule.weights[parent] for parent in parents)])
         self._starts = np.cumsum([1, *map(len, parents.values())])[:-1]
         self._free = np.count_nonzero(self._rows[:, self._weakest_first[1:]], axis=1) > 0
         self._free[0] = True
-        for free, states in zip(np.split(self._free, self._starts)[1:], parents.values(), strict=True):
+        for free, (parent, states) in zip(
+            np.split(self._free, self._starts)[1:], parents.items(), strict=True
+        ):
             # A parent with no effect yet is a cause in all but its off state.
             if not free.any():
-                free[:] = [state != off_state(states) for state in states]
+                if parent not in rule.off:
+                    raise ModelError(
+                        f"To fit the weights of {parent!r} on {node.name!r}, say which of its states is off: "
+                        f"give the rule off={{{parent!r}: ...}}, or choose it in the table editor."
+                    )
+                free[:] = [state != rule.off[parent] for state in states]
         self.current = self._rows[self._free]
 
     def _causes(self, parameters: Array) -> list[Array]:
@@ -34,7 +41,7 @@ class NoisyEstimator:
 
     def definition(self, parameters: Array) -> NoisyMax:
         leak, *weights = self._causes(parameters)
-        return NoisyMax(dict(zip(self._parents, weights, strict=True)), leak[0], self._ranking)
+        return self._rule.replace(weights=dict(zip(self._parents, weights, strict=True)), leak=leak[0])
 
     def table(self, parameters: Array) -> Array:
         return self.definition(parameters).expand(self._node, self._parents)[1]

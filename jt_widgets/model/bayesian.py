@@ -4,22 +4,25 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError as GraphCycle
 from graphlib import TopologicalSorter
-from typing import Self, cast
+from math import prod
+from typing import Any, Self, cast
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from jt_widgets.model import node_edits
 from jt_widgets.model.columns import Columns
-from jt_widgets.model.errors import CycleError, EvidenceError, ModelError
+from jt_widgets.model.errors import CycleError, EvidenceError, ModelError, TooLargeError
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.model.factor import Factor, aligned
+from jt_widgets.model.labels import Table
 from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, forward_samples
-from jt_widgets.model.values import check_table_size
+from jt_widgets.model.values import MAX_MADE_CELLS, check_table_size
+from jt_widgets.model.variable import ParentStates, States
 
 
 class BayesianNetwork(Network):
@@ -37,10 +40,11 @@ class BayesianNetwork(Network):
         self._set_variables(nodes, positions)
         parent_states = [self._parent_states(node) for node in nodes]
         self._set(topological_order=_parents_first({node.name: node.parents for node in nodes}))
-        bound = map(Node.bound, nodes, parent_states)
+        _check_made_size(nodes, parent_states)
+        bound = map(node_edits.rebound, nodes, parent_states)
         self._set(_variables={node.name: node for node in bound})
 
-    def _parent_states(self, node: Node) -> dict[str, tuple[str, ...]]:
+    def _parent_states(self, node: Node) -> dict[str, States]:
         for parent in node.parents:
             if parent not in self.states:
                 raise ModelError(
@@ -121,10 +125,10 @@ class BayesianNetwork(Network):
             )
         return self._replacing(node_edits.reorder_parents(node, order))
 
-    def with_table(self, name: object, table: ArrayLike | Rule | None) -> Self:
+    def with_table(self, name: object, table: Table | Rule | None) -> Self:
         return self._replacing(self[name].replace(table=table))
 
-    def do(self, interventions: Mapping[str, object]) -> Self:
+    def do(self, interventions: Mapping[Any, object]) -> Self:
         """Force variables into states: their incoming arcs are cut, so their causes learn nothing."""
         forced = []
         for name, state in checked_evidence(self, interventions).items():
@@ -156,11 +160,11 @@ class BayesianNetwork(Network):
     def _renamed(self, old: str, new: str, positions: Positions) -> Self:
         return type(self)(self._around(old, lambda node: node_edits.rename(node, {old: new})), positions)
 
-    def _restated(self, name: str, states: tuple[str, ...], sources: Sequence[int | None]) -> Self:
+    def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self:
         def edit(node: Node) -> Node:
             if node.name == name:
                 return node_edits.change_own_states(node, states, sources)
-            return node_edits.change_parent_states(node, name, sources)
+            return node_edits.change_parent_states(node, name, states, sources)
 
         return type(self)(self._around(name, edit), self.positions)
 
@@ -168,6 +172,23 @@ class BayesianNetwork(Network):
         return isinstance(other, BayesianNetwork) and self._variables == other._variables
 
     __hash__ = Network.__hash__
+
+
+def _check_made_size(nodes: Sequence[Node], parent_states: Sequence[ParentStates]) -> None:
+    """Refuse, before any is made, tables that each fit but together would exhaust the memory."""
+    shapes = {
+        node.name: [*map(len, parents.values()), len(node.states)]
+        for node, parents in zip(nodes, parent_states, strict=True)
+        if not isinstance(node.definition, np.ndarray)
+    }
+    cells = sum(map(prod, shapes.values()))
+    if cells > MAX_MADE_CELLS:
+        largest = max(shapes, key=lambda name: prod(shapes[name]))
+        check_table_size(shapes[largest], f"The table of {largest!r}")
+        raise TooLargeError(
+            f"The full tables of the rules and unfilled nodes would have {cells:,} cells in all; "
+            f"the limit is {MAX_MADE_CELLS:,}. Give nodes such as {largest!r} fewer parents."
+        )
 
 
 def _parents_first(parents: Mapping[str, Sequence[str]]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from jt_widgets.model.display import Displayable
 from jt_widgets.model.values import FrozenDict
 
 
-class Columns(FrozenDict[str, tuple[Any, ...]], Displayable):
+class Columns(FrozenDict[tuple[Any, ...]], Displayable):
     """A dict of equally long columns, which `pandas.DataFrame` and `polars.DataFrame` take as it is."""
 
     @property

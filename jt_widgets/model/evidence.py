@@ -1,38 +1,57 @@
 """Findings, and checking them against a network."""
 
-from collections.abc import Mapping
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jt_widgets.model.errors import EvidenceError, ModelError
-from jt_widgets.model.names import listing, suggestion
+from jt_widgets.model.labels import Labelled, Table, frame_columns
+from jt_widgets.model.names import listing
 from jt_widgets.model.network import Network
 from jt_widgets.model.rows import checked_rows
 from jt_widgets.model.values import Array, Immutable, as_weights
+from jt_widgets.model.variable import Variable
 
 
 class SoftFinding(Immutable):
-    """One number per state of a variable, in state order."""
+    """One number per state: a list in state order, or a dict or Series that names each state."""
 
     values: Array
+    _labelled: Labelled | None
 
-    def __init__(self, values: ArrayLike) -> None:
-        kind = type(self).__name__
-        array = as_weights(values, f"A {kind}", EvidenceError)
+    def __init__(self, values: Table) -> None:
+        place = f"A {type(self).__name__}"
+        labelled = Labelled.of(values, ["state"], place, EvidenceError)
+        array = as_weights(labelled.cells if labelled else values, place, EvidenceError)
         if array.ndim != 1:
-            raise EvidenceError(f"A {kind} takes a flat list with one number per state, not {values!r}.")
-        self._set(values=array)
+            raise EvidenceError(f"{place} takes a flat list with one number per state, not {values!r}.")
+        self._set(values=array, _labelled=labelled)
+
+    def on(self, variable: Variable) -> Self:
+        """This finding with its numbers in the order of the variable's states."""
+        name, states = variable.name, variable.states
+        if self._labelled:
+            place = f"The {type(self).__name__} on {name!r}"
+            return type(self)(self._labelled.arranged({name: states}, place, EvidenceError))
+        if len(self.values) != len(states):
+            raise EvidenceError(
+                f"{self!r} on {name!r} needs {len(states)} numbers, one each for {listing(states)}."
+            )
+        return self
+
+    def _plain(self) -> object:
+        numbers = self.values.tolist()
+        return dict(zip(self._labelled.keys(), numbers, strict=True)) if self._labelled else numbers
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and np.array_equal(self.values, other.values)
+        return isinstance(other, type(self)) and self._plain() == other._plain()
 
     def __hash__(self) -> int:
-        return hash(self.values.tobytes())
+        return hash(np.sort(self.values).tobytes())
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.values.tolist()})"
+        return f"{type(self).__name__}({self._plain()})"
 
 
 class Likelihood(SoftFinding):
@@ -42,10 +61,10 @@ class Likelihood(SoftFinding):
 class Marginal(SoftFinding):
     """Jeffrey evidence: the variable ends with exactly this distribution."""
 
-    def __init__(self, values: ArrayLike) -> None:
+    def __init__(self, values: Table) -> None:
         super().__init__(values)
         try:
-            self._set(values=checked_rows(self.values, lambda _: f"The Marginal {self.values.tolist()}"))
+            self._set(values=checked_rows(self.values, lambda _: f"The Marginal {self._plain()}"))
         except ModelError as error:
             raise EvidenceError(str(error)) from None
 
@@ -54,38 +73,68 @@ Finding: TypeAlias = str | Likelihood | Marginal
 Evidence: TypeAlias = Mapping[str, Finding]
 
 
-def checked_evidence(network: Network, evidence: Mapping[str, object] | None) -> dict[str, Finding]:
-    """The evidence with every name and state as text and known to the network."""
-    if evidence is None:
-        return {}
-    if not isinstance(evidence, Mapping):
-        raise EvidenceError(f"Evidence must be a dict such as {{'Rain': 'yes'}}, not {evidence!r}.")
-    checked = {str(name): checked_finding(network, str(name), finding) for name, finding in evidence.items()}
-    if len(checked) < len(evidence):
-        raise EvidenceError(
-            f"The evidence names a variable twice: {list(evidence)!r}. Keep one finding each."
-        )
+def checked_evidence(network: Network, evidence: object) -> dict[str, Finding]:
+    """The findings of a dict or of a frame's row, in the network's own names. A gap is no finding."""
+    checked: dict[str, Finding] = {}
+    for key, value in _pairs(evidence):
+        name = network.states.matcher.name(key, "The evidence names the unknown variable", EvidenceError)
+        if network.states[name].matcher.is_gap(value, EvidenceError):
+            continue
+        if name in checked:
+            raise EvidenceError(f"The evidence names {name!r} twice: keep one finding on it.")
+        checked[name] = _checked_finding(network[name], value)
     return checked
 
 
-def checked_finding(network: Network, name: str, finding: object) -> Finding:
-    states = network.states.get(name)
-    if states is None:
-        raise EvidenceError(f"The evidence names the unknown variable {name!r}. {suggestion(name, network)}")
-    if isinstance(finding, Likelihood | Marginal):
-        if len(finding.values) != len(states):
+def check_spelling(network: Network, evidence: Evidence) -> None:
+    """For findings that are kept as they came, from a file or the browser: they must use the exact names."""
+    checked = checked_evidence(network, evidence)
+    for name, finding in evidence.items():
+        if checked.get(name) != finding:
+            variable = network[name]
             raise EvidenceError(
-                f"{finding!r} on {name!r} needs {len(states)} numbers, one each for {listing(states)}."
+                f"The finding on {name!r} must be spelt as in the network, "
+                f"where {variable.name!r} has the states {listing(variable.states)}."
             )
-        return finding
-    state = str(finding)
-    if state in states:
-        return state
-    if finding is None:
-        raise EvidenceError(f"The finding on {name!r} is None: to retract it, leave it out of the evidence.")
-    if isinstance(finding, list | tuple | np.ndarray):
-        raise EvidenceError(f"The finding on {name!r} is a list: wrap it in jt.Likelihood or jt.Marginal.")
-    raise EvidenceError(f"{name!r} has no state {state!r}. {suggestion(state, states)}")
+
+
+def _pairs(evidence: Any) -> Iterable[tuple[object, object]]:
+    if evidence is None:
+        return ()
+    if (columns := frame_columns(evidence)) is not None:
+        if len(evidence) != 1:
+            raise EvidenceError(
+                f"The evidence is a frame of {len(evidence):,} rows: give one, or use tree.query_many."
+            )
+        return [(heading, cells[0]) for heading, cells in columns]
+    if hasattr(evidence, "_asdict"):
+        # pandas puts the row's index first in each of `itertuples()`.
+        has_index = type(evidence).__name__ == "Pandas" and evidence._fields[0] == "Index"
+        return list(evidence._asdict().items())[has_index:]
+    if not hasattr(evidence, "items"):
+        raise EvidenceError(
+            f"Evidence must be a dict such as {{'Rain': 'yes'}} or a row of a frame, not {evidence!r}."
+        )
+    return list(evidence.items())
+
+
+def _checked_finding(variable: Variable, finding: object) -> Finding:
+    if isinstance(finding, Likelihood | Marginal):
+        return finding.on(variable)
+    if isinstance(finding, Set):
+        allowed = {variable.state(value, EvidenceError) for value in finding}
+        if not allowed:
+            raise EvidenceError(f"The finding on {variable.name!r} is an empty set: give it a state or more.")
+        if len(allowed) == 1:
+            return allowed.pop()
+        return Likelihood([state in allowed for state in variable.states])
+    is_several = isinstance(finding, list | tuple | Mapping) or getattr(finding, "ndim", 0) > 0
+    if is_several and not variable.states.matcher.matches(finding):
+        raise EvidenceError(
+            f"The finding on {variable.name!r} is a {type(finding).__name__}: wrap numbers in jt.Likelihood "
+            "or jt.Marginal, and give several states as a set."
+        )
+    return variable.state(finding, EvidenceError)
 
 
 def finding_weights(finding: Finding, states: tuple[str, ...]) -> Array:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jt_widgets.model.display import Displayable
 from jt_widgets.model.errors import ModelError
+from jt_widgets.model.labels import Labelled, Table
 from jt_widgets.model.names import as_names, listing
 from jt_widgets.model.values import Array, FrozenDict, Immutable, as_weights
 
@@ -14,21 +14,28 @@ from jt_widgets.model.values import Array, FrozenDict, Immutable, as_weights
 class Factor(Immutable, Displayable):
     """`values` has one axis per variable, in order.
 
-    `states` only captions the display, so `==` ignores it. Networks and posteriors fill it in.
+    It may be given with labels, as a dict, Series or DataFrame. A network puts it in the order of its
+    own states by those labels, or by `states`, which networks and posteriors fill in and `==` ignores.
     """
 
     variables: tuple[str, ...]
     values: Array
     states: Mapping[str, tuple[str, ...]]
+    _labelled: Labelled | None = None
+    _is_numbered = False
 
     def __init__(
         self,
         variables: Iterable[object],
-        values: ArrayLike,
+        values: Table,
         states: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         names = as_names(variables, "The variables of a factor")
         place = f"The factor on {listing(names) or 'no variables'}"
+        if labelled := Labelled.of(values, names, place):
+            states = states or labelled.states(names, place)
+            values = labelled.arranged({name: states[name] for name in names}, place)
+        self._set(_labelled=labelled, _is_numbered=states is None)
         array = as_weights(values, place)
         if array.ndim != len(names):
             raise ModelError(f"{place} has {array.ndim} axes but needs {len(names)}, one per variable.")
@@ -47,6 +54,16 @@ class Factor(Immutable, Displayable):
         factor = cls.__new__(cls)
         factor._set(variables=variables, values=values, states=FrozenDict({v: states[v] for v in variables}))
         return factor
+
+    def over(self, states: Mapping[str, tuple[str, ...]]) -> "Factor":
+        """This factor with its axes in the order of a network's states."""
+        if all(self.states[name] == states[name] for name in self.variables) and not self._is_numbered:
+            return self
+        values = self.values
+        for axis, name in enumerate(self.variables):
+            if not self._is_numbered and set(self.states[name]) == set(states[name]):
+                values = values.take(list(map(self.states[name].index, states[name])), axis)
+        return Factor(self.variables, self._labelled or values, states)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -8,16 +8,16 @@ from itertools import combinations
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jt_widgets.model.columns import Columns
 from jt_widgets.model.errors import ModelError
 from jt_widgets.model.factor import Factor
+from jt_widgets.model.labels import Table
 from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.rows import take_states
 from jt_widgets.model.samples import Seed
-from jt_widgets.model.variable import Variable
+from jt_widgets.model.variable import States, Variable
 
 
 class MarkovNetwork(Network):
@@ -42,9 +42,7 @@ class MarkovNetwork(Network):
         for name in factor.variables:
             if name not in self.states:
                 raise ModelError(f"A factor names the unknown variable {name!r}. {suggestion(name, self)}")
-        if all(factor.states[name] == self.states[name] for name in factor.variables):
-            return factor
-        return Factor(factor.variables, factor.values, self.states)
+        return factor.over(self.states)
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -108,7 +106,7 @@ class MarkovNetwork(Network):
         index = self._index(factor)
         return self._with_factors(self.factors[:index] + self.factors[index + 1 :])
 
-    def with_table(self, factor: int | Sequence[str], table: ArrayLike) -> Self:
+    def with_table(self, factor: int | Sequence[str], table: Table) -> Self:
         """Replace the values of a factor, given by its index in `factors` or by its variables in order."""
         factors, index = list(self.factors), self._index(factor)
         factors[index] = Factor(factors[index].variables, table)
@@ -145,7 +143,7 @@ class MarkovNetwork(Network):
         ]
         return type(self)(variables, factors, positions)
 
-    def _restated(self, name: str, states: tuple[str, ...], sources: Sequence[int | None]) -> Self:
+    def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self:
         def edit(factor: Factor) -> Factor:
             # A factor of ones was never filled in, and stays neutral.
             fill = float((factor.values == 1).all())

@@ -31,13 +31,26 @@ def as_names(values: Iterable[object], what: str) -> tuple[str, ...]:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that points from an unknown name to the nearest known one."""
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    if not by_folded:
+    """Sentences that list the known names, and point to one if the unknown name looks like a slip for it."""
+    known, wanted = list(known), name.casefold()
+    if not known:
         return "There are none."
-    nearest = by_folded[get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)[0]]
-    choices = f" The choices are {listing(by_folded.values())}." if 1 < len(by_folded) <= _MOST_LISTED else ""
-    return f"Did you mean {nearest!r}?{choices}"
+    choices = f"The choices are {listing(known)}."
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    # Numbers that are spelt alike are not alike, and neither are "normal" and "abnormal".
+    near = [
+        candidate
+        for candidate in get_close_matches(wanted, by_folded, cutoff=0.65)
+        if any(map(str.isalpha, wanted)) and not _differ_by_prefix(wanted, candidate)
+    ]
+    if not near:
+        return choices
+    hint = f"Did you mean {by_folded[near[0]]!r}?"
+    return f"{hint} {choices}" if 1 < len(known) <= _MOST_LISTED else hint
+
+
+def _differ_by_prefix(a: str, b: str) -> bool:
+    return abs(len(a) - len(b)) > 1 and (a.endswith(b) or b.endswith(a))
 
 
 def listing(names: Iterable[str]) -> str:

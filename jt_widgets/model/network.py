@@ -10,10 +10,11 @@ from jt_widgets.model.columns import Columns
 from jt_widgets.model.display import Displayable
 from jt_widgets.model.errors import ModelError, UnknownVariableError
 from jt_widgets.model.factor import Factor
-from jt_widgets.model.names import as_name, as_names, suggestion
+from jt_widgets.model.matching import Matcher
+from jt_widgets.model.names import as_name, as_names
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.values import FrozenDict, Immutable
-from jt_widgets.model.variable import Variable
+from jt_widgets.model.variable import States, Variable
 
 Position: TypeAlias = tuple[float, float]
 Positions: TypeAlias = Mapping[str, Position]
@@ -26,7 +27,7 @@ class Network(Immutable, Displayable, ABC):
     part of the model, so `==` ignores them, as it does the order in which variables were given.
     """
 
-    states: Mapping[str, tuple[str, ...]]
+    states: FrozenDict[States]
     positions: Positions
     _variables: Mapping[str, Variable]
 
@@ -80,7 +81,7 @@ class Network(Immutable, Displayable, ABC):
     def _renamed(self, old: str, new: str, positions: Positions) -> Self: ...
 
     @abstractmethod
-    def _restated(self, name: str, states: tuple[str, ...], sources: Sequence[int | None]) -> Self: ...
+    def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self: ...
 
     def with_name(self, name: object, new_name: object) -> Self:
         """Rename a variable."""
@@ -90,20 +91,19 @@ class Network(Immutable, Displayable, ABC):
         return self._renamed(old, new, {new if n == old else n: xy for n, xy in self.positions.items()})
 
     def with_states(
-        self, name: object, states: Iterable[object], renamed: Mapping[str, str] | None = None
+        self, name: object, states: Iterable[object], renamed: Mapping[Any, Any] | None = None
     ) -> Self:
         """Add, remove or reorder states. Numbers follow each state by name, or by `renamed` (old to new)."""
         variable = self[name]
-        new_states = Variable(variable.name, states).states
-        renamed = renamed or {}
-        old_index = {state: i for i, state in enumerate(variable.states) if state not in renamed}
-        for old, new in renamed.items():
-            if old not in variable.states:
-                raise ModelError(
-                    f"{variable.name!r} has no state {old!r}. {suggestion(old, variable.states)}"
-                )
-            old_index[new] = variable.states.index(old)
-        return self._restated(variable.name, new_states, [old_index.get(state) for state in new_states])
+        new = States.of(states, variable.name)
+        if not isinstance(states, States):
+            # A state that is listed by its name keeps the value that it was given as.
+            given = dict(zip(variable.states, variable.states.values, strict=True))
+            new = States.of([given.get(v, v) if isinstance(v, str) else v for v in new.values], variable.name)
+        names = {variable.state(old): str(to) for old, to in (renamed or {}).items()}
+        old_index = {state: i for i, state in enumerate(variable.states) if state not in names}
+        old_index |= {to: variable.states.index(old) for old, to in names.items()}
+        return self._restated(variable.name, new, [old_index.get(state) for state in new])
 
     def with_positions(self, positions: Positions) -> Self:
         """Move the given variables; the others stay."""
@@ -118,7 +118,11 @@ class Network(Immutable, Displayable, ABC):
             return self
         gone = [state for state in old if state not in variable.states]
         new = [state for state in variable.states if state not in old]
-        renamed = dict(zip(gone, new, strict=True)) if len(gone) == len(new) else {}
+        # A state that is only spelt another way, as 1.0 for 1, is the same state wherever it stands.
+        renamed = {state: found[0] for state in gone if (found := Matcher(new).matches(state))}
+        gone = [state for state in gone if state not in renamed]
+        new = [state for state in new if state not in renamed.values()]
+        renamed |= dict(zip(gone, new, strict=True)) if len(gone) == len(new) else {}
         return self.with_states(variable.name, variable.states, renamed)
 
     def _positions_without(self, names: Iterable[str]) -> Positions:
@@ -132,14 +136,13 @@ class Network(Immutable, Displayable, ABC):
         return to_networkx(self)
 
     def __getitem__(self, name: object) -> Variable:
-        try:
-            return self._variables[str(name)]
-        except KeyError:
-            message = f"There is no variable {str(name)!r}. {suggestion(str(name), self)}"
-            raise UnknownVariableError(message) from None
+        return self._variables.get(str(name)) or self._variables[self._matching(name)]
+
+    def _matching(self, name: object) -> str:
+        return self.states.matcher.name(name, "There is no variable", UnknownVariableError)
 
     def __contains__(self, name: object) -> bool:
-        return str(name) in self._variables
+        return name in self.states
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._variables)

@@ -5,25 +5,26 @@ from copy import copy
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jt_widgets.model.errors import ModelError
+from jt_widgets.model.labels import Labelled, Table
 from jt_widgets.model.names import as_names, listing
 from jt_widgets.model.rows import checked_rows
-from jt_widgets.model.rules import ParentStates, Rule
+from jt_widgets.model.rules import Rule
 from jt_widgets.model.values import Array, as_weights, check_table_size, read_only
-from jt_widgets.model.variable import Variable
+from jt_widgets.model.variable import ParentStates, Variable
 
 
 class Node(Variable):
     """`table` has one axis per parent, in order, and then the node's own.
 
+    With labels, as a dict, Series or DataFrame, it is matched to the states by those.
     It may be a rule (`NoisyOr`, `NoisyMax`, `Deterministic`), or be left out for a uniform table.
     `definition` keeps which of these it was; `==` compares the numbers alone.
     """
 
     parents: tuple[str, ...]
-    definition: Array | Rule | None
+    definition: Array | Labelled | Rule | None
     _table: Array | None
     _parent_states: ParentStates | None
 
@@ -32,7 +33,7 @@ class Node(Variable):
         name: object,
         states: Iterable[object],
         parents: Iterable[object] = (),
-        table: ArrayLike | Rule | None = None,
+        table: Table | Rule | None = None,
         *,
         label: str = "",
         note: str = "",
@@ -45,8 +46,15 @@ class Node(Variable):
         self._set(parents=as_names(parents, f"The parents of {self.name!r}"), _parent_states=None)
         if table is None or isinstance(table, Rule):
             self._set(definition=table, _table=None)
+            return
+        place = f"The table of {self.name!r}"
+        labelled = Labelled.of(table, [*self.parents, self.name], place)
+        if labelled and self.parents:
+            self._set(definition=labelled, _table=None)
         else:
-            numbers = as_weights(table, f"The table of {self.name!r}")
+            numbers = as_weights(
+                labelled.arranged({self.name: self.states}, place) if labelled else table, place
+            )
             self._set(definition=numbers, _table=numbers)
 
     @property
@@ -62,16 +70,23 @@ class Node(Variable):
         """False while the table is only the uniform default."""
         return self.definition is not None
 
+    @property
+    def parent_states(self) -> ParentStates:
+        """The states that the table's rows stand for. Empty until a network has bound the node."""
+        return self._parent_states or {}
+
     def bound(self, parents: ParentStates) -> Self:
         """This node with its table checked against, or built for, its parents' states."""
         if parents == self._parent_states:
             return self
         shape = (*map(len, parents.values()), len(self.states))
-        definition = self.definition
+        definition, place = self.definition, f"The table of {self.name!r}"
+        if isinstance(definition, Labelled):
+            definition = as_weights(definition.arranged({**parents, self.name: self.states}, place), place)
         if isinstance(definition, np.ndarray):
             definition = table = self._checked(definition, shape, parents)
         else:
-            check_table_size(shape, f"The table of {self.name!r}")
+            check_table_size(shape, place)
             if definition is None:
                 table = np.full(shape, 1 / len(self.states))
             else:

@@ -1,6 +1,6 @@
 """How a node's table, or the rule behind it, follows a change of structure.
 
-Each function takes a node that a network has bound, and returns an unbound one.
+Each edit takes a node that a network has bound, and returns an unbound one.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -8,11 +8,26 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from jt_widgets.model.node import Node
+from jt_widgets.model.noisy import NoisyMax
+from jt_widgets.model.ranking import ranking_by_name
 from jt_widgets.model.rows import normalised_rows, take_states
-from jt_widgets.model.rules import Deterministic, NoisyMax
-from jt_widgets.model.values import Array, check_table_size
+from jt_widgets.model.rules import Deterministic
+from jt_widgets.model.values import Array, V, check_table_size
+from jt_widgets.model.variable import ParentStates, States
 
 Sources = Sequence[int | None]
+
+
+def rebound(node: Node, parents: ParentStates) -> Node:
+    """The node bound to these parents. If it comes from a network that orders their states otherwise, its
+    rows follow them.
+    """
+    before = dict(node.parent_states)
+    for parent, old in node.parent_states.items():
+        if old != (new := parents[parent]) and set(old) == set(new):
+            before[parent] = new
+            node = change_parent_states(node, parent, new, list(map(old.index, new))).bound(dict(before))
+    return node.bound(parents)
 
 
 def add_parent(node: Node, parent: str, state_count: int) -> Node:
@@ -22,7 +37,9 @@ def add_parent(node: Node, parent: str, state_count: int) -> Node:
     return _edited(
         node,
         lambda table: np.broadcast_to(table[..., None, :], shape),
-        lambda rule: _reweighted(rule, {**rule.weights, parent: np.tile(_no_effect(node), (state_count, 1))}),
+        lambda rule: rule.replace(
+            weights={**rule.weights, parent: np.tile(_no_effect(node), (state_count, 1))}
+        ),
         parents=(*node.parents, parent),
     )
 
@@ -32,8 +49,10 @@ def remove_parent(node: Node, parent: str) -> Node:
 
     def into_leak(rule: NoisyMax) -> NoisyMax:
         alone = NoisyMax({parent: rule.weights[parent]}, rule.leak, rule.ranking)
-        _, rows = alone.expand(node, {parent: tuple(map(str, range(len(rule.weights[parent]))))})
-        return NoisyMax({p: w for p, w in rule.weights.items() if p != parent}, _mean(rows, 0), rule.ranking)
+        _, rows = alone.expand(node, {parent: node.parent_states[parent]})
+        return rule.replace(
+            weights=_without(rule.weights, parent), leak=_mean(rows, 0), off=_without(rule.off, parent)
+        )
 
     return _edited(
         node,
@@ -53,24 +72,33 @@ def rename(node: Node, names: Mapping[str, str]) -> Node:
     return _edited(
         node,
         lambda table: table,
-        lambda rule: _reweighted(rule, {names.get(p, p): rows for p, rows in rule.weights.items()}),
+        lambda rule: rule.replace(
+            weights={names.get(p, p): rows for p, rows in rule.weights.items()},
+            off={names.get(p, p): state for p, state in rule.off.items()},
+        ),
         name=names.get(node.name, node.name),
         parents=[names.get(p, p) for p in node.parents],
     )
 
 
-def change_parent_states(node: Node, parent: str, sources: Sources) -> Node:
+def change_parent_states(node: Node, parent: str, states: States, sources: Sources) -> Node:
     """Rows for a new state of the parent are uniform; in a noisy rule it has no effect."""
+
+    def rule_rows(rule: NoisyMax) -> NoisyMax:
+        kept, off = _kept(node.parent_states[parent], states, sources), _without(rule.off, parent)
+        return rule.replace(
+            weights={**rule.weights, parent: take_states(rule.weights[parent], 0, sources, _no_effect(node))},
+            off={**off, parent: kept[rule.off[parent]]} if rule.off.get(parent) in kept else off,
+        )
+
     return _edited(
         node,
         lambda table: take_states(table, node.parents.index(parent), sources, 1 / len(node.states)),
-        lambda rule: _reweighted(
-            rule, {**rule.weights, parent: take_states(rule.weights[parent], 0, sources, _no_effect(node))}
-        ),
+        rule_rows,
     )
 
 
-def change_own_states(node: Node, states: tuple[str, ...], sources: Sources) -> Node:
+def change_own_states(node: Node, states: States, sources: Sources) -> Node:
     """A new state starts at 0, and rows that lose a state are normalised."""
 
     def columns(table: Array) -> Array:
@@ -79,12 +107,25 @@ def change_own_states(node: Node, states: tuple[str, ...], sources: Sources) -> 
     def rule_columns(rule: NoisyMax) -> NoisyMax:
         assert rule.ranking is not None
         assert rule.leak is not None
-        kept = {node.states[old]: new for new, old in zip(states, sources, strict=True) if old is not None}
-        added = [state for state in states if state not in kept.values()]
-        ranking = [*added, *(kept[state] for state in rule.ranking if state in kept)]
-        return NoisyMax({p: columns(rows) for p, rows in rule.weights.items()}, columns(rule.leak), ranking)
+        kept = _kept(node.states, states, sources)
+        ranked = [kept[state] for state in rule.ranking if state in kept]
+        # A new state has no probability yet, so its rank changes no number. Its name places it if it can.
+        ranking = ranking_by_name(states, ranked[-1]) if ranked else None
+        if ranking is None or [state for state in ranking if state in ranked] != ranked:
+            ranking = (*(state for state in states if state not in ranked), *ranked)
+        weights = {parent: columns(rows) for parent, rows in rule.weights.items()}
+        return NoisyMax(weights, columns(rule.leak), ranking, rule.off if rule.ranking[-1] in kept else None)
 
     return _edited(node, columns, rule_columns, states=states)
+
+
+def _kept(old: Sequence[str], new: Sequence[str], sources: Sources) -> dict[str, str]:
+    """The new name of each old state that stays."""
+    return {old[source]: state for state, source in zip(new, sources, strict=True) if source is not None}
+
+
+def _without(by_parent: Mapping[str, V], parent: str) -> dict[str, V]:
+    return {other: value for other, value in by_parent.items() if other != parent}
 
 
 def _edited(
@@ -116,7 +157,3 @@ def _no_effect(node: Node) -> Array:
     assert isinstance(rule, NoisyMax)
     assert rule.ranking is not None
     return np.array([float(state == rule.ranking[-1]) for state in node.states])
-
-
-def _reweighted(rule: NoisyMax, weights: Mapping[str, Array]) -> NoisyMax:
-    return NoisyMax(weights, rule.leak, rule.ranking)

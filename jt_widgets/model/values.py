@@ -1,19 +1,22 @@
 """Building blocks of immutable values."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.model.errors import ModelError, TooLargeError
+from jt_widgets.model.errors import ModelError, TooLargeError, UnknownVariableError
+from jt_widgets.model.matching import Matcher
 
 Array: TypeAlias = NDArray[np.float64]
-K = TypeVar("K")
 V = TypeVar("V")
 
 MAX_TABLE_CELLS = 50_000_000
 MAX_TABLE_AXES = 60
+# For all the tables that one network works out from its rules, or fills in as uniform.
+MAX_MADE_CELLS = 200_000_000
 
 
 class Immutable:
@@ -37,8 +40,26 @@ class Immutable:
         self._set(**state)
 
 
-class FrozenDict(dict[K, V]):
-    """A dict that cannot change. Unlike a mapping proxy it prints, pickles and dumps as JSON like one."""
+class FrozenDict(dict[str, V]):
+    """A dict by name that cannot change. Unlike a mapping proxy it prints, pickles and dumps as JSON.
+
+    Indexing finds a name through a `Matcher`. So do `in` and `get`, except that they take text as it is.
+    """
+
+    _unknown = "There is no"
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self)
+
+    def __missing__(self, key: object) -> V:
+        return self[self.matcher.name(key, self._unknown, UnknownVariableError)]
+
+    def __contains__(self, key: object) -> bool:
+        return dict.__contains__(self, key) if isinstance(key, str) else len(self.matcher.matches(key)) == 1
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("This mapping is read-only: assign a changed copy, such as {**old, key: value}.")

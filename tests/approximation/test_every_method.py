@@ -145,7 +145,7 @@ def test_a_markov_network_has_no_evidence_probability():
         ({"method": "gibbs", "chains": 1}, "at least 2"),
         ({"method": "mean-field", "clusters": [["A"], ["A", "B"]]}, "share 'A'"),
         ({"method": "mean-field", "clusters": ["A", "B"]}, "list of names"),
-        ({"method": "mean-field", "clusters": [["a"]]}, "Did you mean 'A'"),
+        ({"method": "mean-field", "clusters": [["Aa"]]}, "Did you mean 'A'"),
         ({"method": "expectation-propagation", "tree": [("A",)]}, "pairs"),
         ({"method": "expectation-propagation", "tree": ["AB", "BC"]}, "list of names"),
         ({"method": "expectation-propagation", "tree": [("A", "B"), ("B", "C"), ("C", "A")]}, "cycle"),

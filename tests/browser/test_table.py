@@ -88,3 +88,25 @@ def test_ten_thousand_rows_scroll_with_few_in_the_page(lab):
     expect(bench.locator("tr[aria-rowindex='10001']")).to_be_in_viewport()
     assert bench.get_by_role("row").count() < 60
     assert lab.value("bench.network['E'].table[9, 9, 9, 9].tolist()") == [0, 1]
+
+
+def test_a_noisy_rule_asks_which_state_is_off_and_shows_it(lab):
+    nodes = (
+        "[jt.Node('Season', ['winter', 'spring', 'summer']), jt.Node('Nose', ['dry', 'runny'], ['Season'])]"
+    )
+    bench = lab.show(f"bench = jt.Workbench(jt.BayesianNetwork({nodes})); bench")
+    open_table(bench, "Nose")
+    button(bench, "Full table").click()
+    bench.get_by_role("menuitem", name="Noisy-OR").click()
+    bench.get_by_label("Nose is off at").select_option("dry")
+    bench.get_by_label("Season is off at").select_option("winter")
+    button(bench, "Apply").click()
+    expect(bench.get_by_text("Off: Nose = dry, Season = winter")).to_be_visible()
+    bench.get_by_role("textbox", name="Cell ").focus()
+    lab.page.keyboard.type("0.9\n0.3\n")
+    expect_reading(bench, "Nose = runny", "40.0%")
+    button(bench, "Change…").click()
+    bench.get_by_label("Season is off at").select_option("summer")
+    button(bench, "Apply").click()
+    expect(bench.get_by_role("rowheader")).to_have_text(["Season = winter", "Season = spring", "Leak"])
+    assert lab.value("bench.network['Nose'].table[:, 1].tolist()") == [0.3, 0.9, 0]

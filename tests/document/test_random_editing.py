@@ -98,9 +98,16 @@ class Editing(RuleBasedStateMachine):
         ][how]
         self.send(request, **arguments)
 
-    @rule(a=CHOICE, kind=st.sampled_from(["table", "noisy", "deterministic"]))
+    @rule(a=CHOICE, kind=st.sampled_from(["table", "deterministic"]))
     def change_kind(self, a, kind):
         self.send("set_table_kind", name=self.variable(a), kind=kind)
+
+    @rule(a=CHOICE, off=st.sampled_from([0, -1]), step=st.sampled_from([1, -1]))
+    def make_noisy(self, a, off, step):
+        name, states = self.variable(a), self.driver.network.states
+        parents = [parent for parent, child in self.driver.network.edges if child == name]
+        chosen = [(parent, states[parent][off]) for parent in parents]
+        self.send("set_noisy", name=name, ranking=states.get(name, ())[::step], off=chosen)
 
     @precondition(lambda self: self.driver.network.factors)
     @rule(a=CHOICE, b=CHOICE, c=CHOICE, text=st.sampled_from(["0", "1", "0,3", "x"]), finish=st.booleans())

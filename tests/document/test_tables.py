@@ -85,7 +85,7 @@ def test_blocks_as_people_copy_them(ab, text):
     [
         ("1\t0\n1\t0\n1\t0", "3 rows and 2 columns"),
         ("1\t0\n1\tx", "'x' in row 2"),
-        ("A\ty\tn\nmaybe\t1\t0", "has 'maybe'"),
+        ("A\ty\tn\nmaybe\t1\t0", "has no state 'maybe'"),
         ("A\ty\tn\ny\t1\t0\ny\t0\t1", "repeats"),
         ("Other\ty\tn\nn\t1\t0\ny\t0\t1", "headings must be"),
     ],
@@ -119,7 +119,7 @@ def test_noisy_or_has_one_weight_per_cause_and_is_found_in_a_table():
     rule = jt.NoisyOr({"A": 0.8, "B": 0.4}, leak=0.1)
     noisy = binary_network("A=.5; B=.5; C|A,B=0,0,0,0").with_table("C", rule)
     driver = Driver(noisy.with_table("C", noisy["C"].table))
-    driver.set_table_kind(name="C", kind="noisy")
+    driver.set_noisy(name="C", ranking=["y", "n"], off=[["A", "n"], ["B", "n"]])
     assert driver.read_table(table="C")["axes"] == [{"name": "Cause", "labels": ["A = y", "B = y", "Leak"]}]
     assert driver.grid("C") == [[0.8], [0.4], [pytest.approx(0.1)]]
     driver.type("C", 1, 0, "50%")
@@ -145,3 +145,79 @@ def test_a_replaced_table_is_not_hidden_by_an_unfinished_row(ab):
     ab.editor.assign(ab.network.with_table("B", [[0.25, 0.75], [0.1, 0.9]]))
     assert "replaced an unfinished row" in ab.editor.notice.text
     assert ab.grid("B")[0] == [0.25, 0.75]
+
+
+def weather():
+    season = jt.Node("Season", ["winter", "spring", "summer"], table=[0.5, 0.3, 0.2])
+    return Driver(jt.BayesianNetwork([season, jt.Node("Sun", ["yes", "no"], ["Season"])]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\tyes\tno\nspring\t.1\t.9\nsummer\t.02\t.98\nwinter\t.3\t.7",
+        ",no,yes\nspring,.9,.1\nsummer,.98,.02\nwinter,.7,.3\n",
+        "no\tyes\nspring\t.9\t.1\nsummer\t.98\t.02\nwinter\t.7\t.3",
+        "       yes  no\nspring .1  .9\nsummer .02 .98\nwinter .3  .7",
+        "spring\t.1\t.9\nsummer\t.02\t.98\nwinter\t.3\t.7",
+        "\tSeason\tyes\tno\n0\tspring\t.1\t.9\n1\tsummer\t.02\t.98\n2\twinter\t.3\t.7",
+    ],
+)
+def test_pasted_rows_follow_their_labels(text):
+    driver = weather()
+    driver.paste("Sun", text)
+    assert driver.posterior["Sun"]["yes"] == pytest.approx(0.184)
+
+
+def test_pasted_labels_that_are_numbers():
+    driver = Driver(jt.BayesianNetwork([jt.Node("A", [1, 0]), jt.Node("B", [1, 0], ["A"])]))
+    driver.paste("B", "\t0\t1\n0.0\t.75\t.25\n1.0\t.5\t.5")
+    assert driver.grid("B") == [[0.5, 0.5], [0.25, 0.75]]
+
+
+def test_pasted_labels_that_do_not_fit_are_refused():
+    with pytest.raises(jt.ModelError, match="no state 'autumn'"):
+        weather().paste("Sun", "\tyes\tno\nautumn\t.1\t.9")
+    with pytest.raises(jt.ModelError, match="could belong to 'bronc', 'either'"):
+        Driver(jt.examples.asia()).paste("dysp", "\t\tyes\tno\nyes\tno\t.1\t.9")
+
+
+@pytest.mark.parametrize(
+    ("text", "grid"),
+    [
+        ("1,0\n0,1", [[1, 0], [0, 1]]),
+        ("y,n\r\n0,1\r\n0,1", [[0, 1], [0, 1]]),
+        ("1, 0\n0.5, 0.5", [[1, 0], [0.5, 0.5]]),
+        ('"0,5","0,5"\n"1","0"', [[0.5, 0.5], [1, 0]]),
+        ("0,5 0,5\n1 0", [[0.5, 0.5], [1, 0]]),
+        ("0,3\n0,1", [[0.3, pytest.approx(0.1)], [0.1, 0.8]]),
+    ],
+)
+def test_commas_between_cells_and_in_numbers(ab, text, grid):
+    ab.paste("B", text)
+    assert ab.grid("B") == grid
+
+
+def test_commas_that_could_be_either_are_not_guessed(ab):
+    for driver, table, text in [(ab, "B", "0,1\n0,1"), (Driver(jt.examples.misconception()), 0, "3,1\n1,2")]:
+        with pytest.raises(jt.ModelError, match="two cells or one number"):
+            driver.paste(table, text)
+
+
+def test_the_editor_asks_for_an_off_state_and_lets_it_change():
+    driver = weather()
+    assert driver.read_meaning(name="Sun")["parents"][0]["off"] is None
+    with pytest.raises(RequestError, match="choose again"):
+        driver.set_noisy(name="Sun", ranking=["yes", "no"], off=[])
+    driver.set_noisy(name="Sun", ranking=["yes", "no"], off=[["Season", "winter"]])
+    assert driver.read_table(table="Sun")["axes"][0]["labels"] == [
+        "Season = spring",
+        "Season = summer",
+        "Leak",
+    ]
+    driver.paste("Sun", "0,5\n0,75\n0")
+    assert driver.network["Sun"].table[:, 0].tolist() == [0, 0.5, 0.75]
+    driver.set_noisy(name="Sun", ranking=["no", "yes"], off=[["Season", "summer"]])
+    assert driver.network["Sun"].table[:, 1].tolist() == [0.75, 0.5, 0]
+    meaning = driver.read_meaning(name="Sun")
+    assert (meaning["ranking"], meaning["parents"][0]["off"]) == (["no", "yes"], "summer")

@@ -41,7 +41,7 @@ def test_an_observed_property_is_a_finding():
     [
         ("(y) 0.9, 0.1;", "", "model.bif, line 5: 'B' has no row for A = y"),
         ("(y)", "(n)", "line 7: 'B' has this row twice"),
-        ("(y)", "(yes)", "line 7: 'A' has no state 'yes'. Did you mean 'y'?"),
+        ("(y)", "(yes)", "line 7: 'A' has no state 'yes'. The choices are 'y', 'n'."),
         ("(y)", "(y, y)", "line 7: This row of 'B' names 2 states but needs 1"),
         ("0.9, 0.1", "0.9", "line 7: This row of 'B' has 1 numbers but needs 2"),
         ("0.9, 0.1", "0.9, 0.3", "The row of 'B' for A = y sums to 1.2"),

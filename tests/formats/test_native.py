@@ -9,19 +9,22 @@ from hypothesis import strategies as st
 
 import jt_widgets as jt
 from jt_widgets.formats import dump_document, load_document, parse_document
+from jt_widgets.formats.native.settings import VERSION
 from jt_widgets.model import Document
 from tests.formats.samples import garden, parsed
 from tests.strategies import evidence_for, networks
 
-FIXTURE = Path(__file__).with_name("version1.jt.json")
+FIXTURES = [Path(__file__).with_name(f"version{number}.jt.json") for number in range(1, VERSION + 1)]
+FIXTURE = FIXTURES[-1]
 
 
 def through_json(document):
     return parse_document(dump_document(document, "a.jt.json"), "a.jt.json")
 
 
-def test_the_version_1_file_holds_the_whole_document():
-    document, expected = load_document(FIXTURE), garden()
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.name)
+def test_the_file_of_each_version_holds_the_whole_document(path):
+    document, expected = load_document(path), garden()
     assert document == expected
     assert list(document.network) == ["Wet", "Rain", "Hose", "Dry", "Mood"]
     assert document.network.positions == expected.network.positions
@@ -60,8 +63,9 @@ def test_edge_cases_come_back(network):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2, "new": 0', "version 2, which is newer"),
-        ('"version": 1', '"version": true', "At version"),
+        ('"version": 2', '"version": 3, "new": 0', "version 3, which is newer"),
+        ('"Dry": "no"', '"Dry": "No"', "At evidence: The finding on 'Dry' must be spelt as in the network"),
+        ('"version": 2', '"version": true', "At version"),
         ('"jt_widgets"', '"other"', "not a jt_widgets file"),
         ('"label"', '"lable"', "At variables[1]: The key 'lable' is unknown"),
         ('"root"', '"order"', "'order' occurs twice"),
@@ -92,7 +96,12 @@ def test_no_value_of_the_wrong_type_gets_through():
             wrong for wrong in [None, True, 3.5, [[None]], {"?": None}] if type(wrong) is not type(value)
         )
         if isinstance(value, dict):
-            yield from ({**value, key: new} for key in value for new in variants(value[key]))
+            yield from (
+                {**value, key: new}
+                for key in value
+                for new in variants(value[key])
+                if not (key == "states" and isinstance(new, list) and (True in new or 3.5 in new))
+            )
         elif isinstance(value, list):
             yield from (
                 [*value[:i], new, *value[i + 1 :]] for i, v in enumerate(value) for new in variants(v)
@@ -106,3 +115,10 @@ def test_no_value_of_the_wrong_type_gets_through():
 def test_a_document_that_could_not_be_read_back_is_not_written():
     with pytest.raises(jt.FormatError, match="At root: There is no variable 'Gone'"):
         dump_document(replace(garden(), root=("Gone",)), "a.jt.json")
+
+
+def test_a_version_1_rule_keeps_its_numbers_whatever_its_states_are_called():
+    text = FIXTURES[0].read_text("utf-8").replace('"yes"', '"healthy"').replace('"no"', '"sick"')
+    wet = parsed(text, ".jt.json").network["Wet"]
+    assert wet.table.tolist() == garden().network["Wet"].table.tolist()
+    assert wet.definition.off == {"Rain": "sick", "Hose": "off"}

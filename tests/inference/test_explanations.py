@@ -106,7 +106,7 @@ def test_bad_questions():
     with pytest.raises(jt.ModelError, match="k is 0"):
         tree.mpe(k=0)
     with pytest.raises(jt.ModelError, match="Did you mean 'A'"):
-        tree.map(["a"])
+        tree.map(["Aa"])
     assert len(tree.mpe(k=10**30)) == 2
     with pytest.raises(jt.TooLargeError, match="at most k=50000"):
         jt.JunctionTree(jt.examples.chain(40)).mpe(k=10**9)

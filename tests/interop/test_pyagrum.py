@@ -71,3 +71,22 @@ def test_a_missing_library_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyagrum", None)
     with pytest.raises(jt.Error, match="pip install pyagrum"):
         jt.to_pyagrum(jt.examples.asia())
+
+
+@pytest.mark.parametrize("parent_count", [0, 2])
+@pytest.mark.parametrize(
+    "kind",
+    ["NoisyOR", "NoisyORNet", "NoisyAND", "Logit", "OR", "AND", "MAX", "MIN", "COUNT", "EXISTS", "SUM"],
+)
+def test_tables_that_store_no_cells(kind, parent_count):
+    model, is_weighted = gum.BayesNet(), kind.startswith(("Noisy", "Logit"))
+    child = getattr(model, f"add{kind}")(gum.RangeVariable("c", "", 0, 1), *[0.1] * is_weighted)
+    for name, prior, weight in [("a", [0.3, 0.7], 0.8), ("b", [0.4, 0.6], 0.6)][:parent_count]:
+        parent = model.add(gum.RangeVariable(name, "", 0, 1))
+        model.cpt(parent).fillWith(prior)
+        model.addWeightedArc(parent, child, weight) if is_weighted else model.addArc(parent, child)
+    node, cpt = jt.from_pyagrum(model)["c"], model.cpt("c")
+    for cell in cpt.loopIn():
+        assert node.table[tuple(cell[name] for name in (*node.parents, "c"))] == pytest.approx(cpt.get(cell))
+    if (kind, parent_count) == ("NoisyOR", 2):
+        assert jt.JunctionTree(model).query().marginals["c"] == pytest.approx([0.273, 0.727], abs=5e-4)

@@ -100,7 +100,7 @@ def test_each_way_to_name_a_root(root, clique):
         ({"target": "lungs"}, "Did you mean 'lung'"),
         ({"algorithm": "buckets", "target": "lung"}, "takes no target"),
         ({"order": ["asia", "asia"]}, "more than once"),
-        ({"evidence": {"asia": "Yes"}}, "Did you mean 'yes'"),
+        ({"evidence": {"asia": "yess"}}, "Did you mean 'yes'"),
         ({"network": jt.BayesianNetwork()}, "no variables"),
     ],
 )

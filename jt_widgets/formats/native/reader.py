@@ -54,9 +54,9 @@ def read(data: Content) -> Document:
 def _check_version(top: Value) -> None:
     if not isinstance(top.raw, dict) or top.raw.get("format") != MARK:
         raise Problem(f'This is not a jt_widgets file: expected an object with "format": "{MARK}".')
-    version = top.raw.get("version")
-    if type(version) is not float or not version >= VERSION:
-        raise Problem(f"At version: Expected the number {VERSION}.")
+    version = top.raw.get("version", 0)
+    if type(version) not in (int, float) or not version >= 1:
+        raise Problem(f"At version: Expected a number from 1 to {VERSION}.")
     if version > VERSION:
         raise Problem(
             f"The file has format version {version:g}, which is newer than the version {VERSION} "
@@ -66,7 +66,7 @@ def _check_version(top: Value) -> None:
 
 def _declare(draft: Draft, entry: Value, more_keys: str = "") -> dict[str, Value]:
     fields = entry.fields("name states", f"label note position {more_keys}")
-    name, states = fields["name"].text(), fields["states"].texts()
+    name, states = fields["name"].text(), fields["states"].states()
     with entry.blamed():
         node = draft.add(name, states, None)
     node.label = fields["label"].text() if "label" in fields else ""
@@ -96,14 +96,15 @@ def _bayesian(top: dict[str, Value]) -> Network:
 
 
 def _noisy_max(rule: Value, node: NodeDraft) -> NoisyMax:
-    fields = rule.fields("ranking leak weights")
+    fields = rule.fields("ranking leak weights", "off")
     weights = {
         parent: [row.numbers(len(node.states)) for row in rows.items()]
         for parent, rows in fields["weights"].members().items()
     }
     leak, ranking = fields["leak"].numbers(len(node.states)), fields["ranking"].texts()
+    off = {parent: state.text() for parent, state in fields.get("off", Value({})).members().items()}
     with rule.blamed():
-        return NoisyMax(weights, leak, ranking)
+        return NoisyMax(weights, leak, ranking, off)
 
 
 def _markov(top: dict[str, Value]) -> Network:

@@ -6,13 +6,14 @@ from math import prod
 from jt_widgets.formats.native.values import Value
 from jt_widgets.formats.problems import Problem
 from jt_widgets.model import Document, Network, Node, NoisyMax, Scenario, Variable
-from jt_widgets.model.evidence import checked_evidence
+from jt_widgets.model.evidence import check_spelling
 from jt_widgets.model.names import as_names, suggestion
 from jt_widgets.model.values import as_weights
 from jt_widgets.structure import STRATEGIES
 
 MARK = "jt_widgets"
-VERSION = 1
+# Version 2 added states that are numbers or truth values, and the off states of noisy rules.
+VERSION = 2
 
 
 def check_settings(document: Document) -> None:
@@ -25,13 +26,19 @@ def check_settings(document: Document) -> None:
         if isinstance(names, tuple):
             with Value(names, key).blamed():
                 for name in as_names(names, "The variables"):
-                    network[name]
+                    _variable(network, name)
     if isinstance(document.order, str) and document.order not in STRATEGIES:
         advice = suggestion(document.order, STRATEGIES)
         raise Problem(f"At order: There is no heuristic {document.order!r}. {advice}")
     for name, typed in document.unfinished.items():
         with Value(typed, f"unfinished.{name}").blamed():
-            _check_unfinished(network[name], typed)
+            _check_unfinished(_variable(network, name), typed)
+
+
+def _variable(network: Network, name: str) -> Variable:
+    if name not in network:
+        raise Problem(f"There is no variable {name!r}. {suggestion(name, network)}")
+    return network[name]
 
 
 def _check_unfinished(node: Variable, typed: Mapping[int, tuple[float, ...]]) -> None:
@@ -49,4 +56,4 @@ def _check_unfinished(node: Variable, typed: Mapping[int, tuple[float, ...]]) ->
 def _check_scenario(network: Network, scenario: Scenario, prefix: str) -> None:
     for key, findings in {"evidence": scenario.evidence, "interventions": scenario.interventions}.items():
         with Value(findings, prefix + key).blamed():
-            checked_evidence(network, findings)
+            check_spelling(network, findings)

@@ -13,7 +13,14 @@ import numpy as np
 from jt_widgets.formats.problems import Problem, at_line
 from jt_widgets.model import Array
 
-_KINDS = {dict: "an object", list: "a list", str: "text", float: "a number", bool: "true or false"}
+_KINDS = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    int: "a number",
+    float: "a number",
+    bool: "true or false",
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,9 @@ class Value:
     def texts(self) -> list[str]:
         return [item.text() for item in self.items()]
 
+    def states(self) -> list[object]:
+        return [item.raw if isinstance(item.raw, int | float) else item.text() for item in self.items()]
+
     def items(self) -> list["Value"]:
         return [Value(item, f"{self.place}[{index}]") for index, item in enumerate(self._as(list))]
 
@@ -64,12 +74,11 @@ class Value:
 
     def numbers(self, count: int | None = None) -> list[float]:
         row: list[float] = self._as(list)
-        if set(map(type, row)) - {float}:
-            for item in self.items():
-                item._as(float)
+        if set(map(type, row)) - {float, int}:
+            next(item for item in self.items() if type(item.raw) not in (float, int))._as(float)
         if count not in (None, len(row)):
             raise self.problem(f"Expected {count:,} numbers, but found {len(row):,}.")
-        return row
+        return list(map(float, row))
 
     def table(self, shape: tuple[int, ...]) -> Array:
         """One row per combination of all axes but the last."""
@@ -81,11 +90,16 @@ class Value:
 
 def parse(text: str) -> Value:
     try:
-        return Value(json.loads(text, object_pairs_hook=_without_repeats, parse_int=float))
+        return Value(json.loads(text, object_pairs_hook=_without_repeats, parse_int=_whole))
     except json.JSONDecodeError as error:
         raise Problem(f"This is not valid JSON. {error.msg}: column {error.colno}.", error.lineno) from None
     except RecursionError:
         raise Problem("The lists or objects are nested too deeply to be a network.") from None
+
+
+def _whole(digits: str) -> float:
+    """Python refuses to read a very long integer, and NumPy to hold one."""
+    return int(digits) if len(digits) < 19 else float(digits)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def _given(**fields: object) -> dict[str, object]:
 def _variable(variable: Variable, position: Position | None) -> dict[str, object]:
     fields = _given(
         name=variable.name,
-        states=variable.states,
+        states=variable.states.literals,
         label=variable.label,
         note=variable.note,
         position=position,
@@ -66,7 +66,8 @@ def _definition(node: Node) -> dict[str, object]:
             return {"deterministic": list(outcomes)}
         case NoisyMax() as rule if rule.leak is not None:
             weights = {parent: rows(table) for parent, table in rule.weights.items()}
-            return {"noisy_max": {"ranking": rule.ranking, "leak": rows(rule.leak)[0], "weights": weights}}
+            meaning = _given(ranking=rule.ranking, off=dict(rule.off))
+            return {"noisy_max": {**meaning, "leak": rows(rule.leak)[0], "weights": weights}}
     return {"table": rows(node.table)}
 
 

@@ -38,8 +38,15 @@ def _variable(variable: Any) -> Variable:
 
 
 def _factor(tensor: Any) -> Factor:
+    """Noisy, logit and aggregate tables store no cells, and their `toarray` gives uninitialised memory.
+
+    So does that of a plain copy, which is why an empty tensor is filled from them.
+    """
+    stored = require("pyagrum").Tensor()
+    for variable in tensor.variablesSequence():
+        stored.add(variable)
     # A tensor's first variable varies fastest, so it is the last axis of the array.
-    return Factor(tensor.names[::-1], tensor.toarray())
+    return Factor(stored.names[::-1], stored.fillWith(tensor).toarray())
 
 
 def to_pyagrum(network: Network) -> Any:

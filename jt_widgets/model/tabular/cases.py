@@ -7,15 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.model.errors import EvidenceError
+from jt_widgets.model.matching import tidied
 from jt_widgets.model.names import listing
 from jt_widgets.model.network import Network
-from jt_widgets.model.tabular.spelling import Spellings, tidied
 from jt_widgets.model.variable import Variable
 
 GAP = -1
-_GAP_TEXTS = frozenset({"", "?", "*", "na", "n/a", "#n/a", "<na>", "nan", "null"})
-# How None and the missing values of NumPy and pandas print.
-_GAP_OBJECTS = frozenset({"None", "nan", "<NA>", "NaT"})
 
 # Names a row, counted from 0, as its source would: "line 7".
 Place: TypeAlias = Callable[[int], str]
@@ -50,7 +47,7 @@ class CaseBuilder:
         self._count += count
 
     def reads_as_case(self, cells: Sequence[str]) -> bool:
-        return all(numbers.spellings.matches(cells[column]) for column, numbers in self._numbers.items())
+        return all(numbers.matcher.matches(cells[column]) for column, numbers in self._numbers.items())
 
     def _refuse_first_unknown(self, column: int, cells: Iterable[object]) -> None:
         for row, cell in enumerate(cells, self._count):
@@ -70,9 +67,9 @@ class CaseBuilder:
 
 
 def _variables_by_column(network: Network, headings: Sequence[str]) -> dict[int, str]:
-    spellings, columns = Spellings(network), dict[str, int]()
+    columns: dict[str, int] = {}
     for column, heading in enumerate(headings):
-        names = spellings.matches(heading)
+        names = network.states.matcher.matches(heading)
         if len(names) > 1:
             raise EvidenceError(f"The column {heading!r} could be {listing(names)}: spell it as one of them.")
         if names and columns.setdefault(names[0], column) != column:
@@ -91,7 +88,7 @@ class _StateNumbers(dict[object, int]):
     """Works out each distinct cell once."""
 
     def __init__(self, variable: Variable) -> None:
-        self._variable, self.spellings = variable, Spellings(variable.states)
+        self._variable, self.matcher = variable, variable.states.matcher
         self.dtype = np.min_scalar_type(-len(variable.states))
 
     def __missing__(self, cell: object) -> int:
@@ -102,21 +99,12 @@ class _StateNumbers(dict[object, int]):
         return self[cell]
 
     def number(self, cell: object) -> int:
-        text, variable = str(cell), self._variable
-        if not isinstance(cell, str) and text in _GAP_OBJECTS:
+        variable = self._variable
+        if self.matcher.is_gap(cell, EvidenceError):
             return GAP
-        states = self.spellings.matches(text)
-        if len(states) > 1:
-            raise EvidenceError(f"{text!r} could be the state {listing(states)}. Spell it as one of them.")
-        if states and tidied(text) == "NA" != tidied(states[0]):
-            raise EvidenceError(
-                f"'NA' could be a gap or the state {states[0]!r}. Write that, or leave it blank."
-            )
-        if states:
-            return variable.states.index(states[0])
-        if tidied(text).casefold() in _GAP_TEXTS:
-            return GAP
+        if self.matcher.matches(cell):
+            return variable.states.index(variable.state(cell, EvidenceError))
         raise EvidenceError(
-            f"{text[:80]!r} is not a state of {variable.name!r}. "
+            f"{str(cell)[:80]!r} is not a state of {variable.name!r}. "
             f"Write one of {listing(variable.states)}, or leave the cell blank."
         )

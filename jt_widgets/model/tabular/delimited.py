@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import chain, islice, product
 
 from jt_widgets.model.errors import FormatError
+from jt_widgets.model.matching import tidied
 from jt_widgets.model.names import listing
 from jt_widgets.model.network import Network
 from jt_widgets.model.tabular.cases import CaseBuilder, Cases
-from jt_widgets.model.tabular.spelling import Spellings, tidied
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
@@ -53,13 +53,12 @@ def read_delimited(network: Network, text: Iterable[str]) -> Cases:
 
 def _find_header(network: Network, lines: list[str]) -> tuple[str, int]:
     """The separator, and the number of lines above the header."""
-    spellings = Spellings(network)
     best, most = None, 0
     for skipped, separator in product(range(len(lines)), _SEPARATORS):
         # With the wrong separator, a long line may pass the limit for one cell.
         with suppress(csv.Error):
             cells = next(csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True))
-            named = len({name for cell in set(cells) for name in spellings.matches(cell)[:1]})
+            named = len({name for cell in set(cells) for name in network.states.matcher.matches(cell)[:1]})
             if named > most:
                 best, most = (separator, skipped), named
     if best is None:

@@ -8,6 +8,7 @@ import { plural } from "../../ui/numerals";
 import { useBench } from "../bench";
 import { showCopied } from "../files/CopiedText";
 import { Grid } from "./Grid";
+import { MeaningLine, makeNoisy } from "./Meaning";
 import { blockOf, range, rowCount, type Selection, type SheetData, within } from "./sheet";
 
 const MEANINGS: Record<SheetData["kind"], string> = {
@@ -73,6 +74,7 @@ export function TableEditor({ table }: { table: string | number }): VNode {
           Copy table
         </Button>
       </div>
+      {sheet.kind.startsWith("noisy") && <MeaningLine name={sheet.subject} />}
       <Grid
         key={sheet.layout}
         sheet={sheet}
@@ -113,7 +115,9 @@ function KindChoice({ name, sheet }: { name: string; sheet: SheetData }): VNode 
   // A menu, since the arrow keys on a select would convert the table at every step.
   const items = Object.entries(kinds).map(([other, label]) => ({
     label,
-    run: () => other !== kind && bench.kernel.do("set_table_kind", { name, kind: other }),
+    run: () =>
+      other !== kind &&
+      (other === "noisy" ? makeNoisy(bench, name) : bench.kernel.do("set_table_kind", { name, kind: other })),
   }));
   return <Menu label={kinds[kind]} items={items} />;
 }

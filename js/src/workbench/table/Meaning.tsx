@@ -1,0 +1,148 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useAnswer } from "../../kernel/hooks";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { type Bench, useBench } from "../bench";
+
+/** What the states mean to a noisy rule (jt_widgets/document/rule_commands.py). Null is not known. */
+interface Meaning {
+  states: string[];
+  ranking: string[] | null;
+  parents: { name: string; states: string[]; off: string | null }[];
+}
+
+/** Turn a node into a noisy one, asking first if its names leave a doubt. */
+export async function makeNoisy(bench: Bench, name: string): Promise<void> {
+  const { value: meaning } = await bench.kernel.do<Meaning>("read_meaning", { name });
+  if (!meaning) return;
+  const off = meaning.parents.map((parent) => [parent.name, parent.off]);
+  if (meaning.ranking && off.every(([, state]) => state)) {
+    bench.kernel.do("set_noisy", { name, ranking: meaning.ranking, off });
+  } else {
+    bench.showDialog((close) => <MeaningDialog name={name} meaning={meaning} isNew onClose={close} />);
+  }
+}
+
+export function MeaningLine({ name }: { name: string }): VNode | null {
+  const bench = useBench();
+  const { value: meaning } = useAnswer<Meaning>("read_meaning", { name });
+  if (!meaning?.ranking) return null;
+  const own = { name, off: meaning.ranking.at(-1) };
+  const off = [own, ...meaning.parents].map(
+    (variable) => `${variable.name} = ${variable.off ?? "(not set)"}`,
+  );
+  const ranking = meaning.states.length > 2 ? `Ranking: ${meaning.ranking.join(" > ")}. ` : "";
+  const text = `${ranking}Off: ${off.join(", ")}`;
+  const change = (): void =>
+    bench.showDialog((close) => <MeaningDialog name={name} meaning={meaning} onClose={close} />);
+  return (
+    <div class="jt-strip jt-meaning">
+      <span title={text}>{text}</span>
+      {bench.canEdit.value && <Button onClick={change}>Change…</Button>}
+    </div>
+  );
+}
+
+interface Props {
+  name: string;
+  meaning: Meaning;
+  isNew?: boolean;
+  onClose(): void;
+}
+
+function MeaningDialog({ name, meaning, isNew, onClose }: Props): VNode {
+  const { kernel } = useBench();
+  const { states, parents } = meaning;
+  const [ranking, setRanking] = useState<(string | null)[]>(meaning.ranking ?? states.map(() => null));
+  const [off, setOff] = useState(parents.map((parent) => parent.off));
+  const [error, setError] = useState<string>();
+
+  // A state that had another rank trades places, and the last one left takes the rank that is free.
+  const rank = (place: number, state: string): void => {
+    const next = ranking
+      .map((other) => (other === state ? (ranking[place] ?? null) : other))
+      .with(place, state);
+    const [last, ...more] = states.filter((other) => !next.includes(other));
+    setRanking(more.length ? next : next.map((other) => other ?? last ?? null));
+  };
+  const apply = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    const chosen = parents.map((parent, index) => [parent.name, off[index]]).filter(([, state]) => state);
+    const result = await kernel.do("set_noisy", { name, ranking, off: chosen });
+    if (result.error) setError(result.error);
+    else onClose();
+  };
+  const placeName = (place: number): string =>
+    place === states.length - 1 ? `${name} is off at` : place ? "then" : `${name} is strongest at`;
+
+  return (
+    <Dialog title={`What do the states mean for ${name}?`} onClose={onClose}>
+      <p class="jt-hint">
+        A parent in its off state causes nothing, and with no cause {name} stays off.
+        {!isNew && " A new off state trades its numbers with the old one."}
+      </p>
+      <form class="jt-fields" onSubmit={apply}>
+        {ranking.map(
+          (state, place) =>
+            (place > 0 || states.length !== 2) && (
+              <StateChoice
+                key={place}
+                label={placeName(place)}
+                states={states}
+                state={state}
+                isRequired
+                onChoose={(chosen) => rank(place, chosen)}
+              />
+            ),
+        )}
+        {parents.map((parent, index) => (
+          <StateChoice
+            key={parent.name}
+            label={`${parent.name} is off at`}
+            states={parent.states}
+            state={off[index] ?? null}
+            isRequired={Boolean(isNew)}
+            onChoose={(chosen) => setOff(off.with(index, chosen))}
+          />
+        ))}
+        <span />
+        <button type="submit" class="jt-button is-primary">
+          Apply
+        </button>
+      </form>
+      {error && <p role="alert">{error}</p>}
+    </Dialog>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  states: string[];
+  state: string | null;
+  isRequired: boolean;
+  onChoose(state: string): void;
+}
+
+function StateChoice({ label, states, state, isRequired, onChoose }: ChoiceProps): VNode {
+  return (
+    <label>
+      <span>{label}</span>
+      <select
+        class="jt-field"
+        required={isRequired}
+        value={state ?? ""}
+        onChange={(event) => onChoose(event.currentTarget.value)}
+      >
+        <option value="" disabled>
+          Choose a state
+        </option>
+        {states.map((option) => (
+          <option key={option} value={option}>
+            {option}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

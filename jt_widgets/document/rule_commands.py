@@ -1,0 +1,105 @@
+"""Choosing a node's kind of table, and saying what the states mean to a noisy rule."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from jt_widgets.document.editor import REQUESTS, Editor
+from jt_widgets.document.requests import RequestError
+from jt_widgets.model import Array, BayesianNetwork, Deterministic, Node, NoisyMax
+from jt_widgets.model.ranking import off_by_name, ranking_by_name
+from jt_widgets.model.rows import normalised_rows
+
+
+@REQUESTS.add
+def read_meaning(editor: Editor, name: str) -> dict[str, object]:
+    """The ranking and off states of the node's noisy rule, or those that its names give. None is unclear."""
+    node = _node(editor, name)
+    rule = node.definition if isinstance(node.definition, NoisyMax) else None
+    return {
+        "states": node.states,
+        "ranking": rule.ranking if rule else ranking_by_name(node.states),
+        "parents": [
+            {"name": parent, "states": states, "off": rule.off.get(parent) if rule else off_by_name(states)}
+            for parent, states in node.parent_states.items()
+        ],
+    }
+
+
+@REQUESTS.edit
+def set_table_kind(editor: Editor, name: str, kind: Literal["table", "deterministic"]) -> None:
+    node = _node(editor, name)
+    _convert(
+        editor, node, node.table if kind == "table" else Deterministic.likeliest(node.table, node.states)
+    )
+
+
+@REQUESTS.edit
+def set_noisy(editor: Editor, name: str, ranking: list[str], off: list[tuple[str, str]]) -> None:
+    """Make the node noisy, or change the meaning of its rule. A parent that `off` omits stays as it is."""
+    node, off_states = _node(editor, name), dict(off)
+    rule = node.definition if isinstance(node.definition, NoisyMax) else None
+    known = all(state in node.parent_states.get(parent, ()) for parent, state in off)
+    if (
+        sorted(ranking) != sorted(node.states)
+        or not known
+        or not (rule or len(off_states) == len(node.parents))
+    ):
+        raise RequestError(f"The states or parents of {name!r} changed before that arrived: choose again.")
+    if rule is None:
+        _convert(editor, node, _nearest_noisy(node, ranking, off_states))
+    elif (changed := _reinterpreted(node, rule, ranking, off_states)) != rule:
+        editor.edit(_bayesian(editor).with_table(name, changed))
+
+
+def _bayesian(editor: Editor) -> BayesianNetwork:
+    if not isinstance(editor.network, BayesianNetwork):
+        raise RequestError("Only the nodes of a Bayesian network have kinds of table.")
+    return editor.network
+
+
+def _node(editor: Editor, name: str) -> Node:
+    return _bayesian(editor)[name]
+
+
+def _convert(editor: Editor, node: Node, definition: Array | NoisyMax | Deterministic) -> None:
+    changed = _bayesian(editor).with_table(node.name, definition)
+    editor.edit(changed)
+    if node.is_filled and not np.allclose(changed[node.name].table, node.table, rtol=0, atol=1e-9):
+        editor.remark(f"{node.name!r} now has the nearest table of that kind. Undo brings its numbers back.")
+
+
+def _nearest_noisy(node: Node, ranking: Sequence[str], off_states: Mapping[str, str]) -> NoisyMax:
+    """The rule that agrees with the table on the rows with at most one cause, where one can."""
+    weakest_first = [node.states.index(state) for state in reversed(ranking)]
+    off = [states.index(off_states[parent]) for parent, states in node.parent_states.items()]
+    no_effect = np.eye(1, len(ranking), weakest_first[0])[0]
+    leak = node.table[tuple(off)] if node.is_filled else no_effect
+    leak_at_most = leak[weakest_first].cumsum()
+    weights = {}
+    for axis, parent in enumerate(node.parents):
+        others_off = tuple(slice(None) if other == axis else state for other, state in enumerate(off))
+        alone = node.table[others_off][:, weakest_first].cumsum(axis=1)
+        at_most = np.divide(alone, leak_at_most, out=np.ones_like(alone), where=leak_at_most > 0)
+        steps = np.diff(np.maximum.accumulate(at_most.clip(max=1), axis=1), prepend=0).round(12)
+        weights[parent] = normalised_rows(steps[:, np.argsort(weakest_first)])
+        weights[parent][off[axis]] = no_effect
+    return NoisyMax(weights, leak, ranking, off_states)
+
+
+def _reinterpreted(node: Node, rule: NoisyMax, ranking: Sequence[str], off: Mapping[str, str]) -> NoisyMax:
+    """A new off state trades numbers with the old one, so that each cause keeps its strength."""
+    assert rule.ranking is not None
+    columns = _swapped(node.states, rule.ranking[-1], ranking[-1])
+    weights = {}
+    for parent, states in node.parent_states.items():
+        weights[parent] = rows = rule.weights[parent][:, columns]
+        if parent in off:
+            rows[:] = rows[_swapped(states, rule.off.get(parent, off[parent]), off[parent])]
+            rows[states.index(off[parent])] = [state == ranking[-1] for state in node.states]
+    return NoisyMax(weights, rule.leak[columns], ranking, {**rule.off, **off})
+
+
+def _swapped(states: Sequence[str], a: str, b: str) -> list[int]:
+    return [states.index({a: b, b: a}.get(state, state)) for state in states]
