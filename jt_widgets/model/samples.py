@@ -1,7 +1,7 @@
 """Drawing states at random, and naming them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,14 +26,19 @@ def generator(seed: Seed) -> "np.random.Generator":
     return np.random.default_rng(seed if fresh_or_given else whole_number(seed, "The seed"))
 
 
-def blank_samples(network: "Network", count: int) -> NDArray[np.intp]:
+def number_type(network: "Network") -> np.dtype[Any]:
+    """The smallest integers that can number every variable's states."""
+    return np.min_scalar_type(max(map(len, network.states.values()), default=0))
+
+
+def blank_samples(network: "Network", count: int) -> NDArray[Any]:
     """Room for state numbers, by variable and sample."""
     if whole_number(count, "The number of samples") * len(network) > MAX_SAMPLED_CELLS:
         raise TooLargeError(
             f"{count:,} samples of {len(network):,} variables would pass the limit of "
             f"{MAX_SAMPLED_CELLS:,} cells. Draw them in several calls, each with its own seed."
         )
-    return np.zeros((len(network), count), np.intp)
+    return np.zeros((len(network), count), number_type(network))
 
 
 def draw(distributions: Array, uniform: Array) -> NDArray[np.intp]:

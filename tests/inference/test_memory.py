@@ -1,13 +1,18 @@
 import tracemalloc
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import psutil
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import jt_widgets as jt
 from jt_widgets.inference import memory
+
+ASIA = jt.examples.asia()
 
 
 def peak_of(action):
@@ -93,16 +98,105 @@ def test_bad_limits(limit):
         jt.JunctionTree(jt.examples.asia(), memory_limit=limit)
 
 
-@pytest.mark.parametrize(
-    ("hub", "group", "expected"),
-    [("", "max", 4000), ("2000", "max", 1000), ("2000", "600\n", 300), ("0", "9999", 4000)],
-)
-def test_the_default_limit(monkeypatch, tmp_path, hub, group, expected):
-    (tmp_path / "limit").write_text(group)
-    monkeypatch.setattr(memory, "CGROUP_LIMITS", [tmp_path / "limit", tmp_path / "absent"])
+V2 = "30 20 0:26 {root} {mount} rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate"
+V1 = "40 36 0:36 {root} {mount} rw,relatime - cgroup cgroup rw,cpu,memory"
+
+
+@pytest.fixture
+def machine(monkeypatch, tmp_path):
+    """Makes up a machine with 8,000 free bytes, and control groups with these limits by folder."""
+    monkeypatch.setattr(memory, "OWN_PROCESS", tmp_path)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8000))
+    monkeypatch.delenv("MEM_LIMIT", raising=False)
+
+    def make(mounted, root, groups, limits):
+        mount = tmp_path / "control groups"
+        line = mounted.format(root=root, mount=str(mount).replace(" ", r"\040"))
+        (tmp_path / "mountinfo").write_text(f"21 1 8:1 / / rw - ext4 /dev/sda1 rw\n{line}\n")
+        (tmp_path / "cgroup").write_text(groups + "\n")
+        for folder, limit in limits.items():
+            (mount / folder).mkdir(parents=True, exist_ok=True)
+            name = "memory.max" if mounted == V2 else "memory.limit_in_bytes"
+            (mount / folder / name).write_text(f"{limit}\n")
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("mounted", "root", "groups", "limits", "expected"),
+    [
+        (V2, "/", "0::/", {".": 600}, 300),
+        (V2, "/", "0::/a/b", {"a": "max", "a/b": "max", "other": 10}, 4000),
+        (V2, "/", "0::/a/b", {"a": 900, "a/b": 600, "a/b/child": 10}, 300),
+        (V2, "/", "0::/a/b:1/c", {"a": 900, "a/b:1": 400, "a/b:1/c": "max"}, 200),
+        (V2, "/", "0::/../moved", {".": 600, "../moved": 10}, 300),
+        (V1, "/", "5:pids:/x\n4:cpu,memory:/a/b\n0::/x", {".": 2**63, "a": 500, "a/b": 700, "x": 10}, 250),
+        (V1, "/docker/1", "4:memory:/docker/1", {".": 600}, 300),
+        (V1, "/docker/1", "4:memory:/docker/1/job", {".": 600, "job": 200}, 100),
+    ],
+)
+def test_the_default_limit_heeds_the_tightest_enclosing_group(
+    machine, mounted, root, groups, limits, expected
+):
+    machine(mounted, root, groups, limits)
+    assert memory.default_limit() == expected
+
+
+@pytest.mark.parametrize(("hub", "expected"), [("", 4000), ("2000", 1000), ("0", 4000)])
+def test_the_default_limit_without_control_groups(machine, monkeypatch, hub, expected):
     monkeypatch.setenv("MEM_LIMIT", hub)
     assert memory.default_limit() == expected
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pd.DataFrame,
+        pl.from_pandas,
+        partial(pd.DataFrame.to_dict, orient="list"),
+        partial(pd.DataFrame.to_dict, orient="records"),
+    ],
+    ids=["pandas", "polars", "columns", "records"],
+)
+@pytest.mark.parametrize("targets", [None, ["lung"]])
+def test_scores_count_against_the_limit(kind, targets):
+    cases = kind(pd.DataFrame(ASIA.sample(10_000, seed=0)).iloc[:, ::2])
+    check_limits(ASIA, lambda tree: tree.query_many(cases, targets), "Scoring 10,000 cases")
+
+
+def test_the_scores_of_a_file_count_too(tmp_path):
+    pd.DataFrame(ASIA.sample(10_000, seed=0)).to_csv(tmp_path / "cases.csv", index=False)
+    with pytest.raises(jt.TooLargeError, match=r"10,000 cases in 16 columns needs 8\.\d+ MB.*fewer targets"):
+        jt.JunctionTree(ASIA, memory_limit=5e6).query_many(tmp_path / "cases.csv")
+
+
+def test_samples_count_against_the_limit():
+    check_limits(ASIA, lambda tree: tree.sample(20_000, seed=0), "Drawing 20,000 samples")
+
+
+def test_explanations_count_against_the_limit():
+    check_limits(jt.examples.chain(12), lambda tree: tree.mpe(k=500), "Listing 500 explanations")
+
+
+def check_limits(network, ask, refusal):
+    """As the limit rises, the question is refused and then answered, and neither ever passes the limit."""
+    ask(jt.JunctionTree(network))
+    refusals = []
+    for limit in np.geomspace(3e5, 3e7, 50):
+        tree = jt.JunctionTree(network, memory_limit=limit)
+
+        def attempt(tree=tree):
+            try:
+                ask(tree)
+                refusals.append(None)
+            except jt.TooLargeError as error:
+                refusals.append(str(error))
+
+        assert peak_of(attempt) < limit
+        if refusals[-1] is None:
+            break
+    assert refusals[-1] is None
+    assert refusal in refusals[0]
 
 
 class TestObservationsCutATreeThatIsTooLarge:

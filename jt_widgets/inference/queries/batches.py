@@ -25,11 +25,21 @@ class Derivatives(NamedTuple):
     logs: dict[int, Array]
 
 
-def chunk_size(schedule: Schedule, memory_limit: float | None, work: str) -> int:
+class Held(NamedTuple):
+    """The bytes that a result takes besides the passes, its name in a refusal, and how to make it smaller."""
+
+    size: int
+    name: str
+    advice: str
+
+
+def chunk_size(schedule: Schedule, memory_limit: float | None, work: str, held: Held | None = None) -> int:
     """How many cases fit in memory at once. `work` is refused if not even one does."""
     limit, fixed, each = memory_limit or default_limit(), fixed_bytes(schedule), bytes_per_case(schedule)
     if fixed + each > limit:
         raise too_large(work, fixed + each, limit, "Remove some variables, give them fewer states")
+    if held and (fixed := fixed + held.size) + each > limit:
+        raise too_large(held.name, fixed + each, limit, held.advice)
     return max(1, min(_MOST_CASES, int(min(limit - fixed, _MOST_CHUNK_BYTES)) // each))
 
 

@@ -11,7 +11,7 @@ from jt_widgets.inference.plans.problem import Problem, log_weights, split_obser
 from jt_widgets.inference.plans.schedule import Schedule
 from jt_widgets.inference.plans.scheduling import build_schedule
 from jt_widgets.inference.queries.arithmetic import Arithmetic, log_of, shares
-from jt_widgets.inference.queries.batches import Derivatives, chunk_size, chunks, derivatives
+from jt_widgets.inference.queries.batches import Derivatives, Held, chunk_size, chunks, derivatives
 from jt_widgets.inference.queries.passes import Passes
 from jt_widgets.model import Array
 from jt_widgets.structure import factor_scopes
@@ -51,8 +51,8 @@ class Conditioned:
             problem.state_counts, problem.scopes, self._source.cliques.order
         )
 
-    def inward(self, arithmetic: Arithmetic, work: str) -> Passes:
-        chunk_size(self.schedule, self.memory_limit, work)
+    def inward(self, arithmetic: Arithmetic, work: str, held: Held | None = None) -> Passes:
+        chunk_size(self.schedule, self.memory_limit, work, held)
         factors = list(map(arithmetic.from_values, self.problem.tables))
         return Passes(self.schedule, arithmetic, factors, self.findings)
 
@@ -83,10 +83,13 @@ class Conditioned:
     def _split(self, name: str, cases: Array, leaves: Sequence[int], work: str) -> Derivatives:
         variable, schedule, count = self.numbers[name], self.schedule, cases.shape[1]
         weights = log_of(cases)[self._span(variable)] + self.findings.get(variable, 0)
+        # The callers make a copy of the derivatives.
+        cells = 2 * count * sum(schedule.sizes[leaf] for leaf in leaves)
+        size = chunk_size(schedule, self.memory_limit, work, Held(8 * cells, work, "Use fewer states"))
         whole = Derivatives(
             np.empty(count), {leaf: np.empty((schedule.sizes[leaf], count)) for leaf in leaves}
         )
-        for chunk in chunks(count, chunk_size(schedule, self.memory_limit, work)):
+        for chunk in chunks(count, size):
             part = derivatives(
                 schedule, self.problem.tables, {**self.findings, variable: weights[:, chunk]}, leaves
             )

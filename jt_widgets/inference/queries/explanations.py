@@ -11,6 +11,7 @@ import numpy as np
 
 from jt_widgets.inference.plans.problem import Index
 from jt_widgets.inference.queries.arithmetic import LOGS, MAXIMA
+from jt_widgets.inference.queries.batches import Held
 from jt_widgets.inference.queries.conditioned import Conditioned
 from jt_widgets.inference.queries.passes import Passes
 from jt_widgets.inference.queries.summing_out import summed_out
@@ -20,6 +21,8 @@ from jt_widgets.model.numerals import from_log
 from jt_widgets.model.values import FrozenDict
 
 MAX_LISTED_STATES = 2_000_000
+# An entry in an explanation, and a detour that waits to be taken.
+_BYTES_PER_STATE = 250
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +56,9 @@ def most_probable(given: Conditioned, most: int) -> Explanations:
             f"Ask for at most k={max(1, MAX_LISTED_STATES // len(given.network))}."
         )
     work = "The most probable explanation"
-    log_z = given.inward(LOGS, work).log_root.item()
+    size = _BYTES_PER_STATE * (most - 1) * (len(given.network) + 2)
+    held = Held(size, f"Listing {most:,} explanations", "Ask for fewer")
+    log_z = given.inward(LOGS, work, held).log_root.item()
     best = islice(_best_first(given.inward(MAXIMA, work)), most)
     return Explanations(_named(given, list(given.network), *found, log_z) for found in best)
 

@@ -20,7 +20,11 @@ def bytes_per_case(schedule: Schedule) -> int:
 
 def fixed_bytes(schedule: Schedule) -> int:
     terms = max(schedule.sizes[p.result] * schedule.cells(p.summed) for p in schedule.products)
-    return 8 * 3 * min(BLOCK_CELLS, terms) + _BYTES_PER_TABLE * len(schedule.scopes)
+    return 8 * 3 * min(BLOCK_CELLS, terms) + overhead_bytes(schedule)
+
+
+def overhead_bytes(schedule: Schedule) -> int:
+    return _BYTES_PER_TABLE * len(schedule.scopes)
 
 
 class Passes:
