@@ -27,7 +27,8 @@ from jt_widgets.model import (
 _LAZY = {
     "analysis": ["compare", "explain", "rank_tests", "sensitivity"],
     "approximation": ["approximate", "compare_methods", "icm"],
-    "formats": ["load", "load_evidence", "save"],
+    "document.saving": ["save"],
+    "formats": ["load", "load_evidence"],
     "inference": ["JunctionTree", "Posterior"],
     "learning": ["fit"],
     "lessons": ["check_decomposition", "trace", "treewidth"],
@@ -38,7 +39,8 @@ _LAZY = {
 if TYPE_CHECKING:
     from jt_widgets.analysis import compare, explain, rank_tests, sensitivity
     from jt_widgets.approximation import approximate, compare_methods, icm
-    from jt_widgets.formats import load, load_evidence, save
+    from jt_widgets.document.saving import save
+    from jt_widgets.formats import load, load_evidence
     from jt_widgets.inference import JunctionTree, Posterior
     from jt_widgets.learning import fit
     from jt_widgets.lessons import check_decomposition, trace, treewidth

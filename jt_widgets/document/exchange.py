@@ -36,10 +36,15 @@ def uploaded_bytes(file_name: str, base64: str) -> bytes:
 
 
 @REQUESTS.add
-def download(editor: Editor, file_name: str) -> dict[str, str]:
+def list_renamings(editor: Editor, extension: str) -> list[tuple[str, str]]:
+    return formats.Renaming.needed(editor.network, formats.WRITABLE.get(extension, "")).changes
+
+
+@REQUESTS.add
+def download(editor: Editor, file_name: str, identifiers: bool = False) -> dict[str, str]:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", formats.FormatWarning)
-        data = formats.dump_document(editor.document, file_name)
+        data = formats.dump_document(editor.document, file_name, identifiers=identifiers)
     return {
         "base64": b64encode(data).decode(),
         "remarks": " ".join(str(remark.message) for remark in remarks),

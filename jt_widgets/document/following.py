@@ -127,7 +127,7 @@ class _Edit:
                 given = {self.name(p): self.state(p, state) for p, state in before.given(row).items()}
                 target = after.row_of(given) if type(before) is type(after) else None
                 if target is None or target in moved:
-                    self.lost.append(f"An unfinished row of {name!r} has no place now; undo brings it back.")
+                    self.lost.append(f"An unfinished row of {name!r} has no place now, and was dropped.")
                     continue
                 if before.layout == after.layout and not np.array_equal(
                     before.values[row], after.values[row]

@@ -7,9 +7,9 @@ from jt_widgets.formats.files import (
     load_document,
     load_evidence,
     parse_document,
-    save,
     save_document,
 )
+from jt_widgets.formats.identifiers import Renaming
 from jt_widgets.formats.problems import FormatWarning
 from jt_widgets.formats.registry import READABLE, WRITABLE
 
@@ -17,12 +17,12 @@ __all__ = [
     "READABLE",
     "WRITABLE",
     "FormatWarning",
+    "Renaming",
     "dump_document",
     "load",
     "load_document",
     "load_evidence",
     "parse_document",
-    "save",
     "save_document",
     "write_atomically",
 ]

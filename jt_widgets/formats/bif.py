@@ -1,5 +1,6 @@
 """The Bayesian Interchange Format."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby, product
 from typing import Any, NamedTuple
@@ -12,24 +13,46 @@ from jt_widgets.formats.keyed import Entry, keyed_table
 from jt_widgets.formats.problems import Problem, unsupported
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, numbers, unquoted, written_rows
-from jt_widgets.formats.writing import NameRule, bayesian_network, check_names
+from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.model import Array, Document
 
-# Other readers split quoted names at spaces, so only names that need no quotes are written.
-_BARE_NAME = NameRule(
-    r"""(?:[^\s,;|(){}"/]|/(?![/*]))+""", """have no spaces, comment marks or any of ,;|(){}\""""
-)
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*[\s\S]*?\*/")
+# A comma splits nothing inside brackets, as in (0, 5], [0,5[ or ]0,5].
+_BRACKETS = r"[(\[][^()\[\]|]*+[)\]]|[\[\]][-+.\w]++, ?[-+.\w]++[\[\]]"
+_WORD = re.compile(rf'{_STRING}|[,|]|(?:{_BRACKETS}|[^\s,|"])++')
 
 
 class _Names(NamedTuple):
-    """A list of names in both of its readings: split at every gap, and split at commas alone."""
+    """A list of names in its readings: split at every gap, and split at commas alone."""
 
     words: list[str]
     phrases: list[str]
     line: int | None
 
+    @classmethod
+    def of(cls, words: list[str], line: int | None) -> "_Names":
+        plain = [unquoted(word) for word in words if word != ","]
+        phrases = [" ".join(run) for comma, run in groupby(words, ",".__eq__) if not comma]
+        return cls(plain, plain if any(word[0] == '"' for word in words) else phrases, line)
+
     def counted(self, count: int) -> list[str]:
-        return self.phrases if len(self.phrases) == count else self.words
+        return next(
+            (names for names in (self.phrases, self.words, self.pieces) if len(names) == count), self.words
+        )
+
+    @property
+    def pieces(self) -> list[str]:
+        """The reading in which one name opens a bracket and a later one happens to close it."""
+        return ", ".join(self.phrases).split(", ")
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_COMMENT.sub(lambda match: match[1] or " ", text))
+
+
+def _listed(token: Token) -> _Names:
+    return _Names.of(_words(token[1:-1]), token.line)
 
 
 class _Entry(NamedTuple):
@@ -70,19 +93,23 @@ class _Builder(Transformer[Token, list[_Block]]):
         return [part for part in parts if isinstance(part, _Block)]
 
     def variable(self, parts: list[Any]) -> _Block:
-        return _Block("variable", parts[0], None, parts[1:])
+        return _Block("variable", _Names.of(_words(parts[0]), parts[0].line), None, parts[1:])
 
     def discrete(self, parts: list[Any]) -> _Type:
-        return _Type(parts[0] and int(parts[0]), parts[1])
+        return _Type(parts[0] and int(parts[0]), _listed(parts[1]))
 
     def continuous(self, _: list[Any]) -> _Type:
         return _Type(None, None)
 
     def probability(self, parts: list[Any]) -> _Block:
-        return _Block("probability", parts[0], parts[1], parts[2:])
+        words, line = _words(parts[0][1:-1]), parts[0].line
+        bar = [*words, "|"].index("|")
+        return _Block(
+            "probability", _Names.of(words[:bar], line), _Names.of(words[bar + 1 :], line), parts[1:]
+        )
 
     def row(self, parts: list[Any]) -> _Entry:
-        return _entry("row", parts[0], parts[1:])
+        return _entry("row", _listed(parts[0]), parts[1:])
 
     def plain_row(self, tokens: list[Token]) -> _Entry:
         key, _, values = tokens[0][1:-1].replace(",", " ").partition(")")
@@ -94,12 +121,6 @@ class _Builder(Transformer[Token, list[_Block]]):
 
     def default(self, runs: list[Token]) -> _Entry:
         return _entry("default", None, runs)
-
-    def names(self, tokens: list[Token]) -> _Names:
-        words = [unquoted(token) for token in tokens if token.type != "COMMA"]
-        phrases = [" ".join(run) for comma, run in groupby(tokens, ",".__eq__) if not comma]
-        bare = all(token.type != "STRING" for token in tokens)
-        return _Names(words, phrases if bare and phrases != words else words, tokens[0].line)
 
 
 def read(data: Content) -> Document:
@@ -136,7 +157,8 @@ def _declare(draft: Draft, block: _Block) -> NodeDraft:
 def _declared(draft: Draft, names: _Names | None) -> list[str]:
     if names is None:
         return []
-    return names.phrases if all(name in draft.nodes for name in names.phrases) else names.words
+    readings = [names.phrases, names.pieces]
+    return next((found for found in readings if all(name in draft.nodes for name in found)), names.words)
 
 
 def _read_properties(node: NodeDraft, block: _Block) -> None:
@@ -148,7 +170,6 @@ def _read_properties(node: NodeDraft, block: _Block) -> None:
 
 def write(document: Document) -> str:
     network = bayesian_network(document, "BIF")
-    check_names(network, "BIF", _BARE_NAME, _BARE_NAME)
     lines = ["network unknown {", "}"]
     for node in network.nodes:
         lines.append(f"variable {node.name} {{")

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 
+import numpy as np
+
 from jt_widgets.formats.problems import Problem, at_line, warn
 from jt_widgets.formats.spacing import spaced
+from jt_widgets.formats.text import unrounded
 from jt_widgets.model import Array, BayesianNetwork, Document, Finding, Node, Position, Variable
 from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.rules import Rule
@@ -49,6 +52,15 @@ class NodeDraft:
                 self.table_line,
             )
         return (values.reshape(len(self.states), -1).T if child_slowest else values).reshape(self.shape)
+
+    def fill_empty_rows(self) -> bool:
+        """Tools write zeros in a row that was never filled in. Tell whether there was one."""
+        if not isinstance(self.table, np.ndarray):
+            return self.table is None
+        table = unrounded(self.table)
+        empty = ~table.any(axis=-1, keepdims=True)
+        self.table = None if empty.all() else np.where(empty, 1 / len(self.states), table)
+        return bool(empty.any())
 
     def node(self) -> Node:
         parents = {parent.name: parent.states for parent in self.parents}
@@ -114,7 +126,11 @@ class Draft:
         for node in nodes:
             node.label = "" if node.label == node.name else node.label
             node.position = positions.get(node.name)
+        unfilled = [node.name for node in nodes if node.fill_empty_rows()]
         network = self.network()
-        if unfilled := [node.name for node in nodes if node.table is None]:
-            warn(f"The file has no table for {listing(unfilled)}, so every state is equally likely there.")
+        if unfilled:
+            warn(
+                f"The file has no table for {listing(unfilled)}, or rows of zeros in it. These count as "
+                "not filled in, so every state is equally likely there."
+            )
         return Document(network, {node.name: node.finding for node in nodes if node.finding is not None})

@@ -2,15 +2,17 @@
 
 import gzip
 import os
+from dataclasses import replace
 
 from jt_widgets.formats import disk
 from jt_widgets.formats.disk import FilePath, Source
+from jt_widgets.formats.identifiers import checked_names
 from jt_widgets.formats.problems import Problem, in_file, warn
-from jt_widgets.formats.registry import NATIVE, UAI, WRITABLE, Format, find_format, format_of
+from jt_widgets.formats.registry import NATIVE, UAI, WRITABLE, find_format, format_of
 from jt_widgets.formats.text import Content
 from jt_widgets.formats.uai import read_evidence
 from jt_widgets.model import Document, Finding, Network
-from jt_widgets.model.interop import as_network
+from jt_widgets.model.decoding import refuse_binary
 from jt_widgets.model.names import listing
 
 
@@ -29,7 +31,7 @@ def load_document(source: Source, format: str | None = None) -> Document:
     """Read a network together with the findings and settings saved beside it."""
     name = disk.source_name(source)
     with in_file(name):
-        return _parse(disk.read(source), format_of(name, format))
+        return _parse(disk.read(source), name, format)
 
 
 def load_evidence(source: Source, format: str | None = None) -> dict[str, Finding]:
@@ -42,22 +44,20 @@ def load_evidence(source: Source, format: str | None = None) -> dict[str, Findin
         return dict(read_evidence(disk.unpacked(disk.read(source))))
 
 
-def parse_document(data: bytes, name: str) -> Document:
+def parse_document(data: bytes, name: str, format: str | None = None) -> Document:
     """Read the content of a file called `name`."""
     with in_file(name):
-        return _parse(data, format_of(name))
+        return _parse(data, name, format)
 
 
-def _parse(data: Content, format: Format) -> Document:
+def _parse(data: Content, name: str, chosen: str | None) -> Document:
     content = disk.unpacked(data)
+    if isinstance(content, bytes):
+        refuse_binary(content, Problem)
+    format = format_of(name, chosen)
     if not content or content.isspace():
         raise Problem(f"The file is empty; expected a network in {format.title} format.", 1)
     return format.codec.read(content)
-
-
-def save(network: object, path: FilePath, format: str | None = None) -> None:
-    """Write a network, whole or not at all. The extension tells the format, unless `format` does."""
-    save_document(Document(as_network(network)), path, format)
 
 
 def save_document(document: Document, path: FilePath, format: str | None = None) -> None:
@@ -66,17 +66,25 @@ def save_document(document: Document, path: FilePath, format: str | None = None)
     disk.write_atomically(path, dump_document(document, os.fspath(path), format))
 
 
-def dump_document(document: Document, name: str, format: str | None = None) -> bytes:
+def dump_document(
+    document: Document, name: str, format: str | None = None, *, identifiers: bool = False
+) -> bytes:
     """The content of a file called `name`."""
     with in_file(name):
         chosen = format_of(name, format)
         if not chosen.writable:
             raise Problem(f"{chosen.title} files are only read. Save as one of {', '.join(WRITABLE)}.")
+        network = checked_names(document.network, chosen.title, rename=identifiers)
         # Half an emoji cannot be UTF-8. Only JSON lets it through, where its escape reads back the same.
-        data = chosen.codec.write(document).encode(errors="backslashreplace")
+        data = chosen.codec.write(replace(document, network=network)).encode(errors="backslashreplace")
         disk.check_size(len(data))
     if chosen is not NATIVE and (document.evidence or document.interventions or document.scenarios):
         warn(
             f"{name} holds the network alone. Save as .jt.json to keep findings, interventions and scenarios."
+        )
+    if chosen is not NATIVE and document.unfinished:
+        warn(
+            f"The unfinished rows of {listing(document.unfinished)} are not in {name}, which has the numbers "
+            "that they held before. Finish them, or save as .jt.json to keep them."
         )
     return gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data

@@ -1,5 +1,6 @@
 """GeNIe's and SMILE's `.xdsl`."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,12 +11,12 @@ import numpy as np
 from jt_widgets.formats.draft import Draft, NodeDraft
 from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
 from jt_widgets.formats.states import interval_names, point_names, state_names
-from jt_widgets.formats.text import Content, written_rows
-from jt_widgets.formats.writing import NameRule, bayesian_network, check_names
+from jt_widgets.formats.text import Content, unrounded, written_rows
+from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import BayesianNetwork, Deterministic, Document, Node, NoisyMax, Position, Scenario
+from jt_widgets.model.names import listing
 
-_IDENTIFIER = NameRule(r"[^\W\d_]\w*", "start with a letter and hold only letters, digits and _")
 _DEFINITIONS = {
     "cpt": ["probabilities"],
     "deterministic": ["resultingstates"],
@@ -100,7 +101,7 @@ def _define(node: NodeDraft, element: Element) -> None:
 
 def _noisy_max(node: NodeDraft, element: Element) -> NoisyMax:
     """The file lists each parent's rows in the order of its `strengths`, and then the leak."""
-    counts, values = node.shape[:-1], element.one("parameters").numbers()
+    counts, values = node.shape[:-1], unrounded(element.one("parameters").numbers())
     if values.size != (needed := (sum(counts) + 1) * len(node.states)):
         raise Problem(f"{node.name!r} has {values.size:,} noisy-MAX parameters but needs {needed:,}.")
     strengths = element.one("strengths").numbers().tolist() if counts else []
@@ -113,7 +114,7 @@ def _noisy_max(node: NodeDraft, element: Element) -> NoisyMax:
             raise Problem(f"The strengths of {node.name!r} must number each state of {parent.name!r} once.")
         weights[parent.name] = rows[start + np.argsort(order)]
         start += count
-    return NoisyMax(weights, rows[-1], node.states)
+    return NoisyMax(weights, rows[-1], ranking=node.states)
 
 
 def _read_picture(draft: Draft, picture: Element) -> None:
@@ -149,8 +150,13 @@ def _cases(draft: Draft, root: Element) -> Iterator[tuple[str, Scenario]]:
 
 def write(document: Document) -> str:
     network = bayesian_network(document, "GeNIe")
-    check_names(network, "GeNIe", _IDENTIFIER, _IDENTIFIER)
     nodes = _parents_first(network)
+    if constants := [node.name for node in nodes if len(node.states) == 1]:
+        warn(f"GeNIe needs two states or more: add one to {listing(constants)} to open the file there.")
+    # GeNIe needs a position for every node, so those with none are set in rows below the others.
+    top = max((y for _, y in network.positions.values()), default=-200) + 300
+    spare = ((100 + place % 8 * 200, top + place // 8 * 120) for place in itertools.count())
+    positions = {name: network.positions.get(name) or next(spare) for name in network}
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<smile version="1.0" id="Network" numsamples="10000">',
@@ -159,11 +165,7 @@ def write(document: Document) -> str:
         "  </nodes>",
         "  <extensions>",
         '    <genie version="1.0" app="jt_widgets" name="Network">',
-        *(
-            f"      {line}"
-            for node in nodes
-            for line in _picture_lines(node, network.positions.get(node.name))
-        ),
+        *(f"      {line}" for node in nodes for line in _picture_lines(node, positions[node.name])),
         "    </genie>",
         "  </extensions>",
         "</smile>",
@@ -187,17 +189,16 @@ def _table_lines(node: Node) -> Iterator[str]:
     yield "</cpt>"
 
 
-def _picture_lines(node: Node, position: Position | None) -> Iterator[str]:
+def _picture_lines(node: Node, position: Position) -> Iterator[str]:
     line_ends = {"\r": "&#13;"}
     yield f'<node id="{node.name}">'
     yield f"  <name>{escape(node.label or node.name, line_ends)}</name>"
     yield '  <interior color="e5f6f7" />'
     yield '  <outline color="000080" />'
     yield '  <font color="000000" name="Arial" size="8" />'
-    if position:
-        x, y = map(round, position)
-        sides = x - _HALF_WIDTH, y - _HALF_HEIGHT, x + _HALF_WIDTH, y + _HALF_HEIGHT
-        yield f"  <position>{' '.join(map(str, sides))}</position>"
+    x, y = map(round, position)
+    sides = x - _HALF_WIDTH, y - _HALF_HEIGHT, x + _HALF_WIDTH, y + _HALF_HEIGHT
+    yield f"  <position>{' '.join(map(str, sides))}</position>"
     if node.note:
         yield f"  <comment>{escape(node.note, line_ends)}</comment>"
     yield "</node>"

@@ -11,16 +11,12 @@ from jt_widgets.formats.draft import Draft, NodeDraft
 from jt_widgets.formats.grammar import parse
 from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
 from jt_widgets.formats.states import interval_names, point_names, state_names
-from jt_widgets.formats.text import Content, numbers, quoted, unquoted, written_rows
-from jt_widgets.formats.writing import NameRule, bayesian_network, check_names
+from jt_widgets.formats.text import Content, numbers, quoted, unquoted, unrounded, written_rows
+from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.model import Array, Document, Node
 from jt_widgets.model.names import listing
 from jt_widgets.model.rows import ROW_TOLERANCE
 
-_IDENTIFIER = NameRule(
-    r"[A-Za-z_][A-Za-z0-9_]*", "hold only A to Z, digits and _, and not start with a digit"
-)
-_STATE = NameRule(r"(?s)\S(.*\S)?", "not start or end with a space")
 _BESIDE_DATA = {"data", "experience", "fading", "model_data", "model_nodes", "samples_per_interval"}
 _PUNCTUATION = str.maketrans("(),", "   ")
 
@@ -157,17 +153,17 @@ def _declare(draft: Draft, block: _Block, upwards: bool) -> None:
 
 def _fill(node: NodeDraft, block: _Block) -> bool:
     """Set the node's table, and tell whether its rows were weights. Hugin takes no data as uniform."""
-    weighted = False
+    weighted = empty = False
     if block.words("data"):
-        node.table = table = node.shaped(block.attributes["data"].numbers())
+        node.table = table = unrounded(node.shaped(block.attributes["data"].numbers()))
         with np.errstate(all="ignore"):
             sums = table.sum(axis=-1, keepdims=True)
-            weighted = bool((abs(sums - 1) > ROW_TOLERANCE).any())
+            weighted, empty = bool(((abs(sums - 1) > ROW_TOLERANCE) & (sums != 0)).any()), not sums.all()
             # Rows that are no weights either stay as they are, for the model to name.
             if weighted and table.min() >= 0:
                 node.table = np.where((sums > 0) & np.isfinite(sums), table / sums, table)
     if block.words("model_data"):
-        if node.table is None or weighted:
+        if node.table is None or weighted or empty:
             advice = "In Hugin, generate its table and remove the expression."
             raise unsupported(node.name, "given only by an expression", advice, block.line)
         warn(f"{node.name!r} has an expression, which is not evaluated. The table saved beside it is used.")
@@ -181,7 +177,6 @@ def _fill(node: NodeDraft, block: _Block) -> bool:
 
 def write(document: Document) -> str:
     network = bayesian_network(document, "Hugin")
-    check_names(network, "Hugin", _IDENTIFIER, _STATE)
     lines = ["net", "{", "  node_size = (100 40);", "}"]
     for node in network.nodes:
         lines += ["", f"node {node.name}", "{", f"  states = ({' '.join(map(quoted, node.states))});"]

@@ -13,6 +13,10 @@ class FormatWarning(UserWarning):
     """A file was read or written, but something in it was changed or left out."""
 
 
+class NewerVersionError(FormatError):
+    """A later release of this package wrote the file."""
+
+
 class Problem(FormatError):
     """A fault in a file, at a line where that is known."""
 
@@ -63,6 +67,8 @@ def in_file(name: str) -> Iterator[None]:
     try:
         with at_line(None):
             yield
+    except NewerVersionError as error:
+        raise NewerVersionError(f"{name}: {error}") from None
     except Problem as problem:
         raise FormatError(
             f"{name}, line {problem.line}: {problem}" if problem.line else f"{name}: {problem}"

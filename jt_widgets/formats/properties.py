@@ -10,6 +10,8 @@ from jt_widgets.model import Node, Position
 _PROPERTY = re.compile(r"(?s)\s*(\w*)\s*=?\s*(.*)")
 _NUMBER = r"([-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?)"
 _POSITION = re.compile(rf"\(\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\)")
+# Even inside quotes, pyAgrum ends a property at a semicolon, and pgmpy splits it at each equals sign.
+_DELIMITERS = str.maketrans({";": r"\u003b", "=": r"\u003d"})
 
 
 def read_property(node: NodeDraft, text: str, line: int | None) -> None:
@@ -36,5 +38,6 @@ def read_property(node: NodeDraft, text: str, line: int | None) -> None:
 
 
 def written_properties(node: Node, position: Position | None) -> list[str]:
-    texts = [f"{key} = {quoted(text)}" for key, text in [("label", node.label), ("note", node.note)] if text]
+    given = [("label", node.label), ("note", node.note)]
+    texts = [f"{key} = {quoted(text).translate(_DELIMITERS)}" for key, text in given if text]
     return [*texts, "position = ({}, {})".format(*map(plain_number, position))] if position else texts

@@ -29,13 +29,14 @@ class Format:
 
 # Browsers number a second download as "model.jt (1).json", so plain .json counts too.
 NATIVE = Format("jt_widgets", "native", (".jt.json", ".json"))
+GENIE = Format("GeNIe", "genie", (".xdsl",))
 UAI = Format("UAI", "uai", (".uai",))
 FORMATS = (
     NATIVE,
     Format("BIF", "bif", (".bif",)),
     Format("XMLBIF", "xmlbif", (".xmlbif", ".xml", ".xbif", ".bifxml")),
     Format("Hugin", "hugin", (".net", ".oobn", ".hugin")),
-    Format("GeNIe", "genie", (".xdsl",)),
+    GENIE,
     Format("Netica", "netica", (".dne", ".dnet"), writable=False),
     UAI,
 )

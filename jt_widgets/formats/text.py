@@ -8,25 +8,21 @@ import numpy as np
 
 from jt_widgets.formats.problems import Problem, excerpt
 from jt_widgets.model import Array
+from jt_widgets.model.decoding import as_text
 
 # A file opened in text mode has been decoded already.
 Content: TypeAlias = bytes | str
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "\n": ""}
 _ESCAPED = str.maketrans({text: f"\\{letter}" for letter, text in _ESCAPES.items() if text})
+_ESCAPES |= {"u003b": ";", "u003d": "="}
 
 
-def decoded(data: Content) -> str:
-    """UTF-8 text with every line end as a line feed."""
+def decoded(data: Content, *other_encodings: str) -> str:
+    """The text, with every line end as a line feed."""
     if isinstance(data, str):
         return io.StringIO(data.removeprefix("\ufeff"), newline=None).read()
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = len((error.object[: error.start] + b".").splitlines())
-        raise Problem(
-            "This is not UTF-8 text. Save it as UTF-8, or pass jt.load a file opened with its encoding.", line
-        ) from None
+    return as_text(data, *other_encodings, error=Problem).read()
 
 
 def number(word: str, line: int | None = None) -> float:
@@ -43,11 +39,16 @@ def numbers(words: list[str], line: int | None = None) -> Array:
         return np.array([number(word, line) for word in words])
 
 
+def unrounded(weights: Array) -> Array:
+    """Tools that work out a row's last number in single precision may leave it just below 0."""
+    return np.where((weights < 0) & (weights >= -1e-5), 0, weights)
+
+
 def unquoted(word: str) -> str:
     """The text of a string in double quotes. A bare word stays as it is."""
     if not word.startswith('"'):
         return str(word)
-    return re.sub(r"(?s)\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), word[1:-1])
+    return re.sub(r"(?s)\\(u003[bd]|.)", lambda match: _ESCAPES.get(match[1], match[0]), word[1:-1])
 
 
 def rows(table: Array) -> list[tuple[float, ...]]:

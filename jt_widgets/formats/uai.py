@@ -8,19 +8,25 @@ import numpy as np
 
 from jt_widgets.formats.draft import MAX_FILE_STATES
 from jt_widgets.formats.problems import Problem, at_line, excerpt, warn
-from jt_widgets.formats.text import Content, decoded, number, rows
+from jt_widgets.formats.text import Content, decoded, number, rows, unrounded
 from jt_widgets.model import Array, BayesianNetwork, Document, Factor, MarkovNetwork, ModelError, Node
+from jt_widgets.model.rows import ROW_TOLERANCE
 from jt_widgets.model.values import check_table_size
 
 # A Bayesian network normalises its rows. All of them together may move the answers by no more than this.
 _ROUNDING = 5e-7
+# Neither library signs its files, but each lays them out in a way of its own.
+_AGRUM_BAYES = re.compile(r"\s*BAYES\s+\d[\d\s]*?\n(?:\d+(?: \d+)+   # .*\n+)++\s*\d+ *\n+  \S")
+_AGRUM_MARKOV = re.compile(r"\s*MARKOV\s+\d+\s+# nbr Nodes")
+_PGMPY_LAYOUT = re.compile(r"BAYES(?:\n\d+(?: \d+)*+)++\n(?:\n\d+\n\S++(?: \S++)*+)++")
+_REORDERED = "The tables are in {}'s order, not the format's, and are read as it meant them."
 
 
 class _Words:
     """The file's words in turn. Lines mean nothing in this format, so they are counted only for an error."""
 
-    def __init__(self, data: Content) -> None:
-        self._text = re.sub(r"#[^\n]*", "", decoded(data))
+    def __init__(self, text: str) -> None:
+        self._text = re.sub(r"#[^\n]*", "", text)
         self._words = self._text.split()
         self.taken = 0
 
@@ -68,7 +74,7 @@ class _Words:
 
 
 def read(data: Content) -> Document:
-    words = _Words(data)
+    words = _Words(text := decoded(data))
     [kind] = words.take(1, "BAYES or MARKOV")
     if kind.upper() not in ("BAYES", "MARKOV"):
         raise words.problem(f"Expected BAYES or MARKOV, but found {excerpt(kind)}.")
@@ -81,13 +87,63 @@ def read(data: Content) -> Document:
         )
     states = {str(index): _numbered(size) for index, size in enumerate(sizes)}
     scopes = [_scope(words, len(sizes)) for _ in range(words.count("the number of tables"))]
-    factors = [_factor(words, scope, states) for scope in scopes]
+    meant = _agrum_scopes(text, scopes)
+    factors = [_factor(words, scope, states) for scope in meant or scopes]
     words.warn_of_rest("the last table")
+    if meant and meant != scopes:
+        warn(_REORDERED.format("aGrUM"))
     if kind.upper() == "BAYES":
-        if (network := _as_bayesian(states, factors)) is not None:
+        if by_pgmpy := not meant and _by_pgmpy(text, factors):
+            warn(_REORDERED.format("pgmpy"))
+            factors = list(map(_first_fastest, factors))
+        # Both libraries may round, and write BAYES only for what is a Bayesian network.
+        fits = meant or by_pgmpy or sum(map(_miss, factors)) <= _ROUNDING
+        if fits and (network := _as_bayesian(states, factors)) is not None:
             return Document(network)
         warn("The tables of this BAYES file are not all distributions, so it is read as a Markov network.")
     return Document(MarkovNetwork(states, factors))
+
+
+def _agrum_scopes(text: str, scopes: list[list[str]]) -> list[list[str]] | None:
+    """If aGrUM wrote the file, the scopes in the order that its tables really have."""
+    if _AGRUM_BAYES.match(text):
+        return [scope[-2::-1] + scope[-1:] for scope in scopes]
+    if not _AGRUM_MARKOV.match(text):
+        return None
+    # A comment on each table lists its variables, the fastest first.
+    meant = [re.findall(r"\d+", names)[::-1] for names in re.findall(r"#\s*\{([\d, ]*)\}", text)]
+    if list(map(sorted, meant)) != list(map(sorted, scopes)):
+        raise Problem(
+            "aGrUM gives each table's order in a comment such as # {0, 1}, and one is missing or wrong."
+        )
+    return meant
+
+
+def _first_fastest(factor: Factor) -> Factor:
+    """The table that was meant if the first variable of the scope varies fastest, as in pgmpy's files."""
+    return Factor(factor.variables, factor.values.reshape(factor.values.shape[::-1]).T, factor.states)
+
+
+def _miss(factor: Factor) -> float:
+    """How far the worst row is from summing to 1."""
+    with np.errstate(over="ignore"):
+        return float(abs(np.atleast_1d(factor.values).sum(axis=-1) - 1).max())
+
+
+def _by_pgmpy(text: str, factors: list[Factor]) -> bool:
+    """Whether pgmpy's order alone gives distributions. If both orders do, the layout tells."""
+    standard = [factor for factor in factors if len(factor.variables) > 1]
+    turned = list(map(_first_fastest, standard))
+    standard_miss, turned_miss = (max(map(_miss, tables), default=0) for tables in (standard, turned))
+    if turned_miss > ROW_TOLERANCE or turned_miss > 10 * standard_miss + _ROUNDING:
+        return False
+    if standard_miss > 10 * turned_miss + _ROUNDING:
+        return True
+    if all(np.allclose(a.values, b.values, 1e-9, 0) for a, b in zip(standard, turned, strict=True)):
+        return False
+    if not (laid_out := bool(_PGMPY_LAYOUT.fullmatch(text))):
+        warn("The tables are read in the format's order. They fit pgmpy's too: if it wrote them, check one.")
+    return laid_out
 
 
 def _numbered(count: int) -> tuple[str, ...]:
@@ -109,9 +165,8 @@ def _factor(words: _Words, scope: list[str], states: dict[str, tuple[str, ...]])
             check_table_size(shape, f"The {place}")
             if size != prod(shape):
                 raise Problem(f"The {place} declares {size:,} numbers but needs {prod(shape):,}.")
-            return Factor(
-                scope, words.numbers(size, f"{size:,} numbers in the {place}").reshape(shape), states
-            )
+            values = unrounded(words.numbers(size, f"{size:,} numbers in the {place}"))
+            return Factor(scope, values.reshape(shape), states)
     except Problem as problem:
         raise (problem if problem.line else words.problem(str(problem), start)) from None
 
@@ -120,19 +175,16 @@ def _as_bayesian(states: dict[str, tuple[str, ...]], factors: list[Factor]) -> B
     by_child = {factor.variables[-1]: factor for factor in factors if factor.variables}
     if not len(by_child) == len(factors) == len(states):
         return None
-    with np.errstate(over="ignore"):
-        if sum(abs(factor.values.sum(axis=-1) - 1).max() for factor in factors) > _ROUNDING:
-            return None
     try:
         return BayesianNetwork(
             Node(v, states[v], by_child[v].variables[:-1], by_child[v].values) for v in states
         )
-    except ModelError:  # The scopes form a cycle.
+    except ModelError:  # The scopes form a cycle, or a row is far from 1.
         return None
 
 
 def read_evidence(data: Content) -> dict[str, str]:
-    words = _Words(data)
+    words = _Words(decoded(data))
     count = words.count("the number of findings (0 for none)")
     # An even number of words means that the first one counted cases.
     if count == 1 and words.left % 2:

@@ -13,7 +13,8 @@ from jt_widgets.formats.problems import Problem
 from jt_widgets.formats.text import Content, decoded, numbers
 from jt_widgets.model import Array
 
-_DECLARATION = re.compile(rb"(?i)(\s*+)(<\?xml\s[^>]*+>)")
+_DECLARATION = re.compile(r"(?i)(\s*+)(<\?xml\s[^>]*+>)")
+_ENCODING = re.compile(rb"""(?i)\s*+<\?xml\s[^>]*?encoding\s*=\s*["']([-.\w]+)""")
 
 
 @dataclass(slots=True)
@@ -82,7 +83,7 @@ def _local(name: str) -> str:
 def parse_xml(data: Content, root_tag: str) -> Element:
     builder = _Builder()
     try:
-        builder.parser.feed(_well_headed(data))
+        builder.parser.feed(_well_headed(_decoded(data)))
         root: Element = builder.parser.close()
     except ParseError as error:
         reason = ErrorString(error.code)
@@ -103,14 +104,20 @@ def parse_xml(data: Content, root_tag: str) -> Element:
     return root
 
 
-def _well_headed(data: Content) -> Content:
+def _decoded(data: Content) -> str:
+    if isinstance(data, str):
+        return decoded(data)
+    if data.startswith((b"<\0", b"\0<")):
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+    declared = _ENCODING.match(data)
+    encoding = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
+    # Editors and tools leave these declarations in place, whichever of the usual encodings they save in.
+    if encoding.startswith(("utf-", "ascii", "cp1252")) or encoding == "iso8859-1":
+        return decoded(data, "latin_1")
+    return data.decode(encoding)
+
+
+def _well_headed(text: str) -> str:
     """Mend what XML forbids but files have: blank lines before the declaration, and `<?XML` in capitals."""
-    # Editors that add a byte-order mark leave the declaration's older encoding in place.
-    if isinstance(data, str) or data.startswith(codecs.BOM_UTF8):
-        return _mended(decoded(data).encode()).decode()
-    return _mended(data)
-
-
-def _mended(data: bytes) -> bytes:
-    head = _DECLARATION.match(data)
-    return head[2].lower() + head[1] + data[head.end() :] if head else data
+    head = _DECLARATION.match(text)
+    return head[2].lower() + head[1] + text[head.end() :] if head else text

@@ -6,7 +6,6 @@ import re
 
 from jt_widgets.model.errors import FormatError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = {
     rb"PK\x03\x04.*?xl/": "an Excel workbook",
     rb"PK\x03\x04.*?word/": "a Word document",
@@ -31,18 +30,25 @@ _BINARY = {
 }
 
 
-def as_text(data: bytes, newline: str | None = None) -> io.TextIOWrapper:
-    """The bytes as an open text file, in the first of UTF-8, UTF-16 and Windows-1252 that they can be."""
-    from charset_normalizer import from_bytes
-
+def refuse_binary(data: bytes, error: type[FormatError]) -> None:
     for signature, kind in _BINARY.items():
         if re.match(signature, data, re.DOTALL):
-            raise FormatError(f"This is {kind}, not text. Export or unpack what it holds as a text file.")
+            raise error(f"This is {kind}, not text. Export or unpack what it holds as a text file.")
+
+
+def as_text(
+    data: bytes, *others: str, newline: str | None = None, error: type[FormatError] = FormatError
+) -> io.TextIOWrapper:
+    """The bytes as an open text file, in the first of UTF-8, UTF-16, Windows-1252 and `others` that fits."""
+    from charset_normalizer import from_bytes
+
+    refuse_binary(data, error)
+    encodings = ["utf_8", "utf_16", "cp1252", *others]
     # The library's own ranking expects prose, and turns down short tables that are rich in symbols.
-    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    encoding = min((match.encoding for match in fitting), key=_ENCODINGS.index, default=None)
+    fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    encoding = min((match.encoding for match in fitting), key=encodings.index, default=None)
     if encoding is None or (encoding != "utf_16" and b"\0" in data):
-        raise FormatError(
+        raise error(
             "This is a binary file, or text that is not UTF-8, UTF-16 with a byte-order mark or "
             "Windows-1252. If it is text, save it as UTF-8."
         )

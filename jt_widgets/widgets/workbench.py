@@ -14,6 +14,7 @@ from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.linked_file import LinkedFile
 from jt_widgets.document.panes import checked_pane, pane_scene
+from jt_widgets.document.saving import save_over
 from jt_widgets.document.solution import Solution
 from jt_widgets.inference import JunctionTree, Posterior
 from jt_widgets.model import BayesianNetwork, Document, Evidence, Network, Scenario
@@ -136,14 +137,14 @@ class Workbench(Pane):
         """A plain `CytoscapeWidget` of one picture as it is now, to style as you like."""
         return stock_widget(pane_scene(self._solution, checked_pane(name)), self.posterior)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the network once; a `.jt.json` file also keeps the findings, scenarios and order."""
+    def save(self, path: str | PathLike[str], *, identifiers: bool = False) -> formats.Renaming | None:
+        """Write once, as `jt.save` does; a `.jt.json` file gets these findings, scenarios and order."""
         keeper = self._hub.keeper
         if keeper.file and keeper.file.is_at(path):
             with self._hub.change():
                 keeper.file_all()
-        else:
-            formats.save_document(self._solution.document, path)
+            return None
+        return save_over(self._solution.document, path, identifiers=identifiers)
 
     def _announce(self, before: Solution) -> None:
         now = self._solution

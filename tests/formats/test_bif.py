@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from tests.formats.samples import B_GIVEN_A, assert_table, edited, parsed, refused
@@ -57,3 +59,35 @@ def test_an_observed_property_is_a_finding():
 )
 def test_faults_are_named_with_their_line(old, new, message):
     refused(edited(".bif", old, new), ".bif", message)
+
+
+@pytest.mark.parametrize("comma", [", ", ","])
+@pytest.mark.parametrize(
+    "states",
+    [
+        ("[0,5]", "(5,10]"),
+        ("(-Inf,0.5]", "(0.5, Inf]"),
+        ("[0, 5)", "[5, 1e+03)"),
+        ("(0,5)", "3"),
+        ("none (0)", "some (1, 2)"),
+        ("(a)", "low (0, 5]"),
+        ("[0;1[", "[1;2]"),
+        ("[0,1[", "]1,2]"),
+    ],
+)
+def test_brackets_in_names_without_quotes(states, comma):
+    rows = [
+        f"({a}{comma}{b}) {p}, {1 - p};"
+        for (a, b), p in zip(product(states, states), [0.125, 0.25, 0.5, 1], strict=True)
+    ]
+    names = ["Mass (kg)", "B", "C"]
+    text = "".join(f"variable {v} {{ type discrete [ 2 ] {{ {comma.join(states)} }}; }}\n" for v in names)
+    text += "probability ( Mass (kg) ) { table .5, .5; } probability ( B ) { table .5, .5; }\n"
+    network = parsed(f"{text} probability ( C | Mass (kg), B ) {{ {' '.join(rows[::-1])} }}", ".bif").network
+    assert network.states == dict.fromkeys(names, states)
+    assert network["C"].table[..., 0].tolist() == [[0.125, 0.25], [0.5, 1]]
+
+
+def test_brackets_that_belong_to_different_names():
+    text = edited(".bif", "(y)", "([y)").replace("(n)", "(n])").replace("y, n", "[y, n]")
+    assert parsed(text, ".bif").network.states["A"] == ("[y", "n]")

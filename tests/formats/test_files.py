@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jt_widgets as jt
-from jt_widgets.formats import disk, dump_document, parse_document, write_atomically
+from jt_widgets.formats import FormatWarning, disk, dump_document, parse_document, write_atomically
 from jt_widgets.model import Network
 from tests.formats.samples import TEXTS, garden, parsed
 
@@ -49,7 +49,7 @@ def test_paths_open_files_and_gzip(extension, tmp_path):
         (io.StringIO("x"), "csv", "There is no format 'csv'"),
         (io.StringIO("x"), "neta", "In Netica, save the network as .dne"),
         (io.StringIO(" \n"), "hugin", "The file is empty"),
-        (io.BytesIO(b"\r\r// caf\xe9"), "bif", "line 3: This is not UTF-8 text"),
+        (io.BytesIO(b"// \x81\xff"), "bif", "text that is not UTF-8"),
         (io.BytesIO(gzip.compress(b"network n {}")[:-9]), "bif", "The gzip data is damaged"),
         (io.StringIO("[" * 100_000), "json", "nested too deeply"),
         (42, None, "Expected a path or an open file"),
@@ -159,3 +159,23 @@ def test_importing_formats_loads_no_parser_and_no_other_library():
         [sys.executable, "-c", code], cwd=Path(jt.__file__).parents[1], text=True
     )
     assert output.strip() == "set()"
+
+
+@pytest.mark.parametrize("extension", TEXTS)
+def test_rounding_just_below_zero_is_zero(extension):
+    def with_second(number):
+        return TEXTS[extension].replace("0.9", "1").replace("0.1", number)
+
+    network = parsed(with_second("-1.2e-7"), extension).network
+    assert network.nodes[1].table.tolist() == [[1, 0], [0.2, 0.8]]
+    with pytest.raises(jt.FormatError, match="not negative"):
+        parsed(with_second("-0.001"), extension)
+
+
+@pytest.mark.parametrize("extension", sorted(TEXTS.keys() - {".uai"}))
+def test_rows_of_zeros_are_not_filled_in(extension):
+    text = re.sub(r"\b0\.[1379]\b(?!\")", "0", TEXTS[extension])
+    with pytest.warns(FormatWarning, match="'A', 'B', or rows of zeros"):
+        network = parsed(text, extension).network
+    assert not network["A"].is_filled
+    assert network["B"].table.tolist() == [[0.5, 0.5], [0.2, 0.8]]

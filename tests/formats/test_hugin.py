@@ -66,7 +66,6 @@ def test_the_table_beside_an_expression_is_used_with_a_warning():
         (PRIOR, f"experience = (1)\n{PRIOR}", "line 5: Expected ';' or a value or quoted text"),
         (PRIOR, PRIOR + " data = (1 0);", "'data' is given twice"),
         ("data = (0.3", "date = (0.3", "line 4: Expected 'data' in the potential of 'A', but found 'date'"),
-        ("0.3 0.7", "0 0", "The table of 'A' sums to 0"),
         ("0.3 0.7", "-1 -1", "The table of 'A' has -1.0"),
         ("0.3 0.7", "0,3 0,7", "The table of 'A' has 4 numbers but needs 2"),
         (f"potential (A) {{ {PRIOR} }}", "", "line 2: 'A' has no potential"),

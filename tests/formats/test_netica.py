@@ -70,7 +70,6 @@ def test_saved_findings_are_kept_or_warned_of(tmp_path):
         ("states = (a, b); parents = (C); delays = ((1));", "'C' is a dynamic node"),
         ("states = (a, b); parents = (Loose);", "'C' is a child of the disconnected node 'Loose'"),
         ("states = (a, b); parents = (A); probs = (1, 0, @undef, @undef);", "'C' has undefined entries"),
-        ("states = (a, b); probs = (@imposs, @imposs);", "The table of 'C' sums to 0"),
         ("states = (a, b); probs = (1.5);", "The table of 'C' sums to 1.5"),
         ("states = (a, b); functable = c;", "Expected a state of 'C', but found 'c'"),
         ("states = (a, b); levels = (1, 2, 3);", "'C' has 2 states by one of its lists and 3 by another"),

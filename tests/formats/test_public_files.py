@@ -14,7 +14,7 @@ from tests.formats.samples import assert_no_overlap
 
 pytestmark = pytest.mark.filterwarnings("ignore::jt_widgets.formats.FormatWarning")
 
-FOLDERS = {"bnlearn": 24, "bif": 11, "xmlbif": 12, "net": 13, "xdsl": 9, "dne": 8, "uai": 14}
+FOLDERS = {"bnlearn": 24, "bif": 11, "xmlbif": 12, "net": 13, "xdsl": 9, "dne": 8, "uai": 14, "untidy": 2}
 REFUSED = {
     "decision_car_buyer.net": "'D1' is a decision node",
     "decision_oil_wildcatter.xml": "'Testing' is a decision node",
@@ -82,3 +82,14 @@ def test_a_noisy_or_stays_a_rule_and_equals_the_table_that_genie_made_of_it(mode
     rule, table = (jt.load(models / f"xdsl/genie_cancer_noisyor{end}.xdsl") for end in ["", "_as_cpt"])
     assert isinstance(rule["LungCancer"].definition, jt.NoisyMax)
     np.testing.assert_allclose(rule["LungCancer"].table, table["LungCancer"].table, atol=1e-12)
+
+
+@pytest.mark.parametrize("folder", sorted(FOLDERS.keys() - {"uai"}))
+def test_every_file_can_be_saved_for_genie(models, folder, tmp_path):
+    for answers in (models / folder).glob("*.expected.json"):
+        network = jt.load(answers.with_suffix("").with_suffix(""))
+        renaming = jt.save(network, path := tmp_path / f"{answers.stem}.xdsl", identifiers=True)
+        read = jt.load(path)
+        assert path.read_bytes().count(b"<position>") == len(read) == len(network)
+        for node in network.nodes:
+            assert np.array_equal(read[renaming.variables.get(node.name, node.name)].table, node.table)

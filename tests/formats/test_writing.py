@@ -28,7 +28,9 @@ def test_every_float_comes_back(extension, network):
 def test_labels_notes_and_positions_come_back(extension):
     network = garden().network.with_positions({"Wet": (-200, 150)})
     read = through(network, extension)
-    assert (read, read.positions) == (network, network.positions)
+    assert read == network
+    assert read.positions.items() >= network.positions.items()
+    assert len(read.positions) == len(network if extension == ".xdsl" else network.positions)
 
 
 @pytest.mark.parametrize("extension", NAMED)
@@ -83,3 +85,26 @@ def test_a_refused_save_leaves_the_old_file(tmp_path, network, name, message):
 def test_findings_that_a_format_cannot_hold_are_warned_of():
     with pytest.warns(FormatWarning, match="holds the network alone"):
         dump_document(replace(garden(), scenarios={}), "a.net")
+
+
+def test_identifiers_are_listed_and_the_old_names_kept(tmp_path):
+    temperature = jt.Node("Body temp", ["<5", "(5, 10]", "ok"])
+    labelled = jt.Node("1st", ["+", "-1"], ["Body temp"], label="First", note="Noted")
+    network = jt.BayesianNetwork([temperature, labelled, jt.Node("body_temp", ["é", "a"])])
+    with pytest.raises(jt.FormatError, match="identifiers=True"):
+        jt.save(network, path := tmp_path / "a.xdsl")
+    with pytest.warns(FormatWarning, match="Body temp → Body_temp_2"):
+        variables, states = jt.save(network, path, identifiers=True)
+    assert variables == {"Body temp": "Body_temp_2", "1st": "x1st"}
+    assert states == {"Body temp": {"<5": "lt_5", "(5, 10]": "x5_10"}, "1st": {"+": "plus", "-1": "minus_1"}}
+    first, second, _ = jt.load(path).nodes
+    assert (first.label, first.note) == ("Body temp", "lt_5 was <5\nx5_10 was (5, 10]")
+    assert (second.label, second.note) == ("First", "Noted\nx1st was 1st\nplus was +\nminus_1 was -1")
+
+
+@pytest.mark.parametrize("extension", NAMED)
+@given(*[st.lists(ANY_TEXT, min_size=2, max_size=3, unique=True)] * 2)
+def test_any_names_can_be_saved_as_identifiers(extension, names, states):
+    document = Document(jt.BayesianNetwork([jt.Node(name, states) for name in names]))
+    read = parse_document(dump_document(document, f"a{extension}", identifiers=True), f"a{extension}")
+    assert [len(node.states) for node in read.network.nodes] == [len(states)] * len(names)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from jt_widgets.formats.draft import Draft, NodeDraft
 from jt_widgets.formats.native.settings import MARK, VERSION, check_settings
 from jt_widgets.formats.native.values import Value, parse
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.problems import NewerVersionError, Problem
 from jt_widgets.formats.text import Content, decoded
 from jt_widgets.model import (
     Deterministic,
@@ -58,7 +58,7 @@ def _check_version(top: Value) -> None:
     if type(version) not in (int, float) or not version >= 1:
         raise Problem(f"At version: Expected a number from 1 to {VERSION}.")
     if version > VERSION:
-        raise Problem(
+        raise NewerVersionError(
             f"The file has format version {version:g}, which is newer than the version {VERSION} "
             "that this jt_widgets reads. Upgrade jt_widgets to open it."
         )

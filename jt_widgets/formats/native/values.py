@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from jt_widgets.formats.problems import Problem, at_line
+from jt_widgets.formats.text import unrounded
 from jt_widgets.model import Array
 
 _KINDS = {
@@ -85,7 +86,7 @@ class Value:
         rows, count = self.items(), prod(shape[:-1])
         if len(rows) != count:
             raise self.problem(f"Expected {count:,} rows, but found {len(rows):,}.")
-        return np.array([row.numbers(prod(shape[-1:])) for row in rows]).reshape(shape)
+        return unrounded(np.array([row.numbers(prod(shape[-1:])) for row in rows])).reshape(shape)
 
 
 def parse(text: str) -> Value:
