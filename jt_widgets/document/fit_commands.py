@@ -1,16 +1,59 @@
 """Fitting the network's tables to a file of cases from the user's own computer."""
 
 from io import BytesIO
+from typing import Literal
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.exchange import uploaded_bytes
+from jt_widgets.document.requests import RequestError
 from jt_widgets.learning import fit
+from jt_widgets.learning.fitting import fittable
+from jt_widgets.learning.records import cells_to_judge, count_columns
+from jt_widgets.model.tabular import read_cases
+from jt_widgets.model.typed_numbers import parse_number
+
+_MOST_NAMED_ROWS = 500
 
 
 @REQUESTS.edit
-def fit_upload(editor: Editor, file_name: str, base64: str) -> None:
-    data = BytesIO(uploaded_bytes(file_name, base64))
-    data.name = file_name
-    fitted = fit(editor.network, data, progress=False)
+def survey_upload(editor: Editor, file_name: str, base64: str) -> dict[str, object]:
+    """What the user has to decide before a fit; see js/src/workbench/files/FitFromCsv.tsx."""
+    network = fittable(editor.network)
+    cases = read_cases(network, BytesIO(uploaded_bytes(file_name, base64)), cells_to_judge)
+    return {
+        "rows": cases.row_count,
+        "missing": [name for name in network if name not in cases.states],
+        "unused": list(dict.fromkeys(cases.unused_columns)),
+        "likeCounts": count_columns(cases),
+    }
+
+
+@REQUESTS.edit
+def fit_upload(
+    editor: Editor,
+    file_name: str,
+    base64: str,
+    method: Literal["counts", "smoothing", "updating"],
+    amount: str,
+    weights: str | None,
+    hidden: list[str],
+    columns: list[tuple[str, str]],
+) -> None:
+    """`amount` is what smoothing adds to a count, or the experience behind a row of a table."""
+    number = (
+        0 if method == "counts" else parse_number(amount, f"the field for {method}", is_probability=False)
+    )
+    if method != "counts" and not number:
+        raise RequestError(f"Give a number above 0 for {method}, or choose counts alone.")
+    fitted = fit(
+        editor.network,
+        BytesIO(uploaded_bytes(file_name, base64)),
+        prior=None if method == "updating" else number,
+        experience=number if method == "updating" else None,
+        weights=1.0 if weights is None else weights,
+        hidden=hidden,
+        columns=dict(columns),
+        progress=False,
+    )
     editor.edit(fitted.network)
-    editor.remark(fitted.summary, "Undo brings the old tables back.")
+    editor.remark(fitted.describe(_MOST_NAMED_ROWS), "Undo brings the old tables back.")

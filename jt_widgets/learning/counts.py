@@ -25,8 +25,10 @@ class Expectation(NamedTuple):
 class Counter:
     """Rows without a gap are counted once. Each distinct row of the others is propagated at every step."""
 
-    def __init__(self, network: BayesianNetwork, cases: Cases, memory_limit: float | None) -> None:
-        self._network, self._scopes = network, factor_scopes(network)
+    def __init__(
+        self, network: BayesianNetwork, cases: Cases, weights: Array, memory_limit: float | None
+    ) -> None:
+        self._network, self._scopes, self._weights = network, factor_scopes(network), weights
         blank = np.full(cases.row_count, GAP, np.int8)
         self.states = np.array([cases.states.get(name, blank) for name in network])
         gaps = self.states == GAP
@@ -38,8 +40,13 @@ class Counter:
             rows = np.ascontiguousarray(self.states[:, partial].T)
             # Comparing rows as bytes is far quicker than np.unique(axis=0).
             keys = rows.view(f"V{rows[0].nbytes}").ravel()
-            _, first, self._repeats = np.unique(keys, return_index=True, return_counts=True)
-            self._distinct = partial[first]
+            _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+            self._distinct, self._repeats = partial[first], np.bincount(groups, weights[partial])
+            # A row bears on a table only if it has a value for the node or for one of its descendants.
+            self._bears_on = dict(zip(network, ~gaps[:, self._distinct], strict=True))
+            for name in reversed(network.topological_order):
+                for parent in network[name].parents:
+                    self._bears_on[parent] |= self._bears_on[name]
             problem, tree = Problem.of(network), JunctionTree(network, memory_limit=memory_limit)
             self._schedule = build_schedule(problem.state_counts, problem.scopes, tree.structure.order)
             size = chunk_size(self._schedule, tree.memory_limit, "Fitting to data with gaps")
@@ -47,11 +54,12 @@ class Counter:
 
     def family_counts(self, rows: NDArray[np.bool] | slice = slice(None)) -> list[Array]:
         """For each node, the counts in those of `rows` that have it and all its parents."""
-        counts = []
+        counts, weights = [], self._weights[rows]
         for node, scope in zip(self._network.nodes, self._scopes, strict=True):
             family, shape = self.states[list(scope)][:, rows], node.table.shape
-            cells = np.ravel_multi_index(tuple(family[:, (family != GAP).all(axis=0)]), shape)
-            counts.append(np.bincount(cells, minlength=prod(shape)).reshape(shape).astype(float))
+            whole = (family != GAP).all(axis=0)
+            cells = np.ravel_multi_index(tuple(family[:, whole]), shape)
+            counts.append(np.bincount(cells, weights[whole], prod(shape)).reshape(shape).astype(float))
         return counts
 
     @np.errstate(under="ignore")
@@ -64,9 +72,10 @@ class Counter:
             log_likelihood += float(self._repeats[chunk] @ log_z)
             if log_likelihood == -np.inf:
                 break
-            for node, table in enumerate(logs):
+            for node, (table, bears_on) in enumerate(zip(logs, self._bears_on.values(), strict=True)):
                 posterior = np.exp(slopes[node] + table.reshape(-1, 1) - log_z)
-                counts[node] += (posterior * self._repeats[chunk]).sum(axis=1).reshape(table.shape)
+                repeats = self._repeats[chunk] * bears_on[chunk]
+                counts[node] += (posterior * repeats).sum(axis=1).reshape(table.shape)
         return Expectation(log_likelihood, counts)
 
     def first_impossible_row(self, tables: Sequence[Array]) -> int:

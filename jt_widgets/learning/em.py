@@ -19,11 +19,15 @@ _LEAP_GROWTH = 4
 
 
 class Point(NamedTuple):
-    """`objective` adds the prior's log density to the log-likelihood. `successor` is one EM step further."""
+    """`objective` adds the prior's log density to the log-likelihood. `successor` is one EM step further.
+
+    `counts` are those that the data is expected to give each parameter.
+    """
 
     parameters: Parameters
     log_likelihood: float
     objective: float
+    counts: list[Array]
     successor: Parameters
 
 
@@ -34,20 +38,26 @@ class Climb(NamedTuple):
 
 
 class Climber:
-    def __init__(self, estimators: Sequence[Estimator], counter: Counter, prior: float) -> None:
-        self._estimators, self._counter, self._prior = estimators, counter, prior
+    def __init__(self, estimators: Sequence[Estimator], counter: Counter, priors: Sequence[Array]) -> None:
+        self._estimators, self._counter, self._priors = estimators, counter, priors
 
     def tables(self, parameters: Parameters) -> list[Array]:
         return [estimator.table(rows) for estimator, rows in zip(self._estimators, parameters, strict=True)]
 
     def at(self, parameters: Parameters) -> Point:
-        log_likelihood, counts = self._counter.expect(self.tables(parameters))
-        successor = [
-            normalised_rows(estimator.row_counts(rows, found) + self._prior)
-            for estimator, rows, found in zip(self._estimators, parameters, counts, strict=True)
+        log_likelihood, cells = self._counter.expect(self.tables(parameters))
+        counts = [
+            estimator.row_counts(rows, found)
+            for estimator, rows, found in zip(self._estimators, parameters, cells, strict=True)
         ]
-        density = self._prior * sum(float(log_of(rows).sum()) for rows in parameters) if self._prior else 0
-        return Point(parameters, log_likelihood, log_likelihood + density, successor)
+        successor = [
+            normalised_rows(found + prior) for found, prior in zip(counts, self._priors, strict=True)
+        ]
+        density = sum(
+            float(prior[prior > 0] @ log_of(rows[prior > 0]))
+            for rows, prior in zip(parameters, self._priors, strict=True)
+        )
+        return Point(parameters, log_likelihood, log_likelihood + density, counts, successor)
 
     def climb(
         self, point: Point, least_gain: float, most_iterations: int, tick: Callable[[], object]

@@ -3,6 +3,8 @@
 Each form keeps its parameters as rows that sum to 1, so that EM can treat them all alike.
 """
 
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Protocol
 
 import numpy as np
@@ -24,19 +26,22 @@ class Estimator(Protocol):
     def row_counts(self, parameters: Array, counts: Array) -> Array:
         """The expected count for each parameter, given those for the table's cells."""
 
+    def conditions(self) -> Iterator[dict[str, str]]:
+        """The parents' states that each row of parameters is for."""
+
 
 def estimator_for(network: BayesianNetwork, node: Node) -> Estimator:
     if isinstance(node.definition, Deterministic):
         return _Fixed(node.definition, node.table)
+    parents = {parent: network.states[parent] for parent in node.parents}
     if isinstance(node.definition, NoisyMax):
-        return NoisyEstimator(
-            node, node.definition, {parent: network.states[parent] for parent in node.parents}
-        )
-    return _Full(node.table)
+        return NoisyEstimator(node, node.definition, parents)
+    return _Full(node.table, parents)
 
 
 class _Full:
-    def __init__(self, table: Array) -> None:
+    def __init__(self, table: Array, parents: Mapping[str, Sequence[str]]) -> None:
+        self._parents = parents
         self._shape, self.current = table.shape, table.reshape(-1, table.shape[-1])
 
     def table(self, parameters: Array) -> Array:
@@ -46,6 +51,9 @@ class _Full:
 
     def row_counts(self, parameters: Array, counts: Array) -> Array:
         return counts.reshape(parameters.shape)
+
+    def conditions(self) -> Iterator[dict[str, str]]:
+        return (dict(zip(self._parents, states, strict=True)) for states in product(*self._parents.values()))
 
 
 class _Fixed:
@@ -60,3 +68,6 @@ class _Fixed:
 
     def row_counts(self, parameters: Array, counts: Array) -> Array:
         return parameters
+
+    def conditions(self) -> Iterator[dict[str, str]]:
+        return iter(())

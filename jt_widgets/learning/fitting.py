@@ -1,7 +1,9 @@
 """Fitting tables: by counting if the data allows it, otherwise by EM."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, islice
 from math import inf
+from typing import Any
 
 import numpy as np
 from tqdm.auto import tqdm
@@ -10,6 +12,7 @@ from jt_widgets.inference.memory import checked_limit
 from jt_widgets.learning.counts import Counter
 from jt_widgets.learning.em import Climb, Climber, Parameters, Point
 from jt_widgets.learning.estimators import Estimator, estimator_for
+from jt_widgets.learning.records import read_records
 from jt_widgets.learning.result import FitResult
 from jt_widgets.model import (
     Array,
@@ -23,9 +26,10 @@ from jt_widgets.model import (
 from jt_widgets.model.ancestry import with_ancestors
 from jt_widgets.model.arguments import finite_number, whole_number
 from jt_widgets.model.interop import as_network
+from jt_widgets.model.names import listing
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.samples import Seed, generator
-from jt_widgets.model.tabular import GAP, Cases, read_cases
+from jt_widgets.model.tabular import GAP, Cases
 
 # EM never leaves a zero, so no start has one.
 _LEAST_STARTING_COUNT = 0.5
@@ -33,13 +37,18 @@ _LEAST_STARTING_PROBABILITY = 1e-3
 # A later start must beat an earlier one by this much, so that equal fits keep the meaning of hidden states.
 _CLEARLY_BETTER = 0.1
 _QUIET_SECONDS = 1
+_MOST_EMPTY_ROWS = 10_000
 
 
 def fit(
     network: object,
     data: object,
-    prior: float = 1,
+    prior: float | None = None,
     *,
+    experience: float | None = None,
+    weights: object = None,
+    hidden: Iterable[object] = (),
+    columns: Mapping[Any, object] | None = None,
     seed: Seed = 0,
     restarts: int = 5,
     tolerance: float = 1e-8,
@@ -47,32 +56,50 @@ def fit(
     memory_limit: float | None = None,
     progress: bool = True,
 ) -> FitResult:
-    """The network with its tables estimated from `data`, in which `prior` is added to every count.
+    """The network with its tables estimated from `data`.
+
+    `prior` is added to every count. `experience` counts each row of the present tables as that many cases.
+    `prior` is 1 by default, but 0 for the filled tables if `experience` is given.
 
     `data` is a CSV path or open file, a pandas or Polars frame, a dict of columns or a list of dicts.
+    `weights` is the name of a column of counts, or one number for each row. `hidden` lists the variables
+    without data. `columns` says which variable a column holds, where its heading does not.
+
     EM stops once an iteration gains less than `tolerance` per row. Where a variable is hidden, it also
     runs from `restarts` random starts. `progress` shows a bar once a fit has taken a second.
     """
-    network = as_network(network)
-    if not isinstance(network, BayesianNetwork):
-        raise ModelError(
-            "fit estimates conditional tables, so it needs a Bayesian network. "
-            "The factors of a Markov network cannot be fitted."
-        )
-    prior, random = finite_number(prior, "The prior", may_be_zero=True), generator(seed)
+    network = fittable(network)
+    experience = 0 if experience is None else finite_number(experience, "experience")
+    flat, random = (
+        finite_number(1 if prior is None else prior, "The prior", may_be_zero=True),
+        generator(seed),
+    )
+    flat_if_filled = 0 if experience and prior is None else flat
     tolerance, restarts = finite_number(tolerance, "The tolerance"), whole_number(restarts, "restarts", 1)
     max_iterations, limit = whole_number(max_iterations, "max_iterations", 1), checked_limit(memory_limit)
-    cases = read_cases(network, data)
+    cases, row_weights = read_records(network, data, hidden, weights, columns or {})
     seen = [name for name, states in cases.states.items() if (states != GAP).any()]
     if not seen:
-        raise EvidenceError("The data has no row with a value in it, so there is nothing to fit.")
+        raise EvidenceError(
+            "The data has no row with a value in it and a weight above 0, so there is nothing to fit."
+        )
 
     # The data's probability does not depend on nodes that lead to none of its columns.
     informed = with_ancestors(network, seen)
     part = BayesianNetwork(node for node in network.nodes if node.name in informed)
-    counter, estimators = Counter(part, cases, limit), [estimator_for(part, node) for node in part.nodes]
-    climber, known = Climber(estimators, counter, prior), counter.states != GAP
-    rows = int(known.any(axis=0).sum())
+    counter, estimators = (
+        Counter(part, cases, row_weights, limit),
+        [estimator_for(part, node) for node in part.nodes],
+    )
+    # The uniform default of an unfilled table is nobody's experience.
+    priors = [
+        experience * estimator.current + flat_if_filled
+        if node.is_filled
+        else np.full_like(estimator.current, flat)
+        for node, estimator in zip(part.nodes, estimators, strict=True)
+    ]
+    climber, filled = Climber(estimators, counter, priors), cases.filled_rows
+    rows, total = int(filled.sum()), float(row_weights[filled].sum())
 
     def possible(parameters: Parameters) -> Point:
         point = climber.at(parameters)
@@ -80,7 +107,7 @@ def fit(
             raise _impossible(cases, counter.first_impossible_row(climber.tables(parameters)))
         return point
 
-    starts = list(_starts(part, estimators, counter.family_counts(), prior, restarts, random))
+    starts = list(_starts(part, estimators, counter.family_counts(), priors, restarts, random))
     if counter.has_gaps or any(isinstance(node.definition, NoisyMax) for node in part.nodes):
         climbs = []
         with tqdm(
@@ -88,7 +115,7 @@ def fit(
         ) as bar:
             for number, start in enumerate(starts, 1):
                 bar.set_postfix_str(f"start {number} of {len(starts)}", refresh=False)
-                climbs.append(climber.climb(possible(start), tolerance * rows, max_iterations, bar.update))
+                climbs.append(climber.climb(possible(start), tolerance * total, max_iterations, bar.update))
         highest = max(climb.end.objective for climb in climbs)
         best = next(climb for climb in climbs if climb.end.objective >= highest - _CLEARLY_BETTER)
     else:
@@ -100,23 +127,59 @@ def fit(
         for node, estimator, parameters in zip(part.nodes, estimators, best.end.parameters, strict=True)
         if not isinstance(node.definition, Deterministic)
     }
+    is_empty = [counts.sum(axis=1) == 0 for counts in best.end.counts]
+    empty_rows = (
+        (name, condition)
+        for name, estimator, empty in zip(part, estimators, is_empty, strict=True)
+        if empty.any()
+        for condition in compress(estimator.conditions(), empty)
+    )
+    unfilled = [node.name for node in part.nodes if not node.is_filled]
     return FitResult(
         BayesianNetwork([fitted.get(node.name, node) for node in network.nodes], network.positions),
         tuple(best.log_likelihoods),
         best.converged,
         rows,
-        gaps=rows * len(seen) - int(known.sum()),
+        total,
+        gaps=rows * len(seen) - int((counter.states != GAP).sum()),
+        method=_method(flat, flat_if_filled, experience, unfilled),
+        empty_rows=tuple(islice(empty_rows, _MOST_EMPTY_ROWS)),
+        empty_row_count=sum(int(empty.sum()) for empty in is_empty),
         hidden=tuple(name for name in fitted if name not in seen),
         kept=tuple(name for name in network if name not in fitted),
         unused_columns=cases.unused_columns,
     )
 
 
+def fittable(network: object) -> BayesianNetwork:
+    network = as_network(network)
+    if not isinstance(network, BayesianNetwork):
+        raise ModelError(
+            "fit estimates conditional tables, so it needs a Bayesian network. "
+            "The factors of a Markov network cannot be fitted."
+        )
+    return network
+
+
+def _method(flat: float, flat_if_filled: float, experience: float, unfilled: Sequence[str]) -> str:
+    smoothing = f"smoothing, which adds {flat:g} to every count"
+    if not experience:
+        return smoothing if flat else "counts alone"
+    updating = (
+        f"updating the tables, each row of which counts as {experience:,g} case{'s' * (experience != 1)}"
+    )
+    if flat_if_filled:
+        return f"{updating}, and by {smoothing}"
+    if unfilled:
+        return f"{updating}, but the unfilled {listing(unfilled)} by {smoothing if flat else 'counts alone'}"
+    return updating
+
+
 def _starts(
     network: BayesianNetwork,
     estimators: Sequence[Estimator],
     counts: Sequence[Array],
-    prior: float,
+    priors: Sequence[Array],
     restarts: int,
     random: np.random.Generator,
 ) -> Iterator[Parameters]:
@@ -126,7 +189,7 @@ def _starts(
         normalised_rows(np.maximum(estimator.row_counts(rows, found) + prior, _LEAST_STARTING_COUNT))
         if found.any()
         else rows
-        for estimator, rows, found in zip(estimators, own, counts, strict=True)
+        for estimator, rows, found, prior in zip(estimators, own, counts, priors, strict=True)
     ]
     unseen = {index for index, found in enumerate(counts) if not found.any() and len(own[index])}
     if not unseen or any(network.nodes[index].is_filled for index in unseen):

@@ -1,5 +1,8 @@
 """Fitting the weights of a noisy-OR or noisy-MAX node."""
 
+from collections.abc import Iterator
+from itertools import compress
+
 import numpy as np
 
 from jt_widgets.model import Array, ModelError, Node, NoisyMax
@@ -64,3 +67,7 @@ class NoisyEstimator:
             counts = expected.sum(axis=(-3, -1))
         by_level: Array = np.vstack([counts, *reversed(found)])[self._free]
         return by_level[:, np.argsort(self._weakest_first)]
+
+    def conditions(self) -> Iterator[dict[str, str]]:
+        causes = ({parent: state} for parent, states in self._parents.items() for state in states)
+        return compress([{}, *causes], self._free)

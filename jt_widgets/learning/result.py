@@ -11,26 +11,38 @@ from jt_widgets.model.names import listing
 class FitResult(Displayable):
     """`log_likelihoods` are natural logs of the data's probability by iteration, ending with `network`'s.
 
-    `rows` counts those with any value, and `gaps` the blank cells in them. `hidden` variables have no data
-    and were inferred. `kept` nodes have their old tables: they are deterministic, or no data bears on them.
+    `rows` counts those with any value, and `gaps` the blank cells in them. `cases` sums their weights.
+    `empty_rows` are the first table rows that no data bears on, each as a node and its parents' states.
+    `hidden` variables have no data and were inferred. `kept` nodes have their old tables: they are
+    deterministic, or no data bears on them.
     """
 
     network: BayesianNetwork
     log_likelihoods: tuple[float, ...]
     converged: bool
     rows: int
+    cases: float
     gaps: int
+    method: str
+    empty_rows: tuple[tuple[str, dict[str, str]], ...]
+    empty_row_count: int
     hidden: tuple[str, ...]
     kept: tuple[str, ...]
     unused_columns: tuple[str, ...]
 
     @property
     def summary(self) -> str:
-        """One sentence on what was done."""
+        """What was done, and the first few table rows that had no data."""
+        return self.describe(most_empty_rows=5)
+
+    def describe(self, most_empty_rows: int) -> str:
         tables = _counted(len(self.network) - len(self.kept), "table")
         clauses = [f"Fitted {tables} to {_counted(self.rows, 'row')}"]
+        if self.cases != self.rows:
+            clauses[0] += f" of total weight {self.cases:,.10g}"
         if self.gaps:
             clauses[0] += f" with {_counted(self.gaps, 'gap')}"
+        clauses[0] += f" by {self.method}"
         if len(self.log_likelihoods) > 1 or not self.converged:
             iterations = _counted(len(self.log_likelihoods) - 1, "iteration")
             clauses.append(
@@ -43,10 +55,19 @@ class FitResult(Displayable):
         ]:
             if names:
                 clauses.append(f"{words} {listing(names)}")
-        return "; ".join(clauses) + "."
+        text = "; ".join(clauses) + "."
+        if self.empty_row_count:
+            named = [_row_name(*row) for row in self.empty_rows[:most_empty_rows]]
+            more = f" and {more_rows:,} more" if (more_rows := self.empty_row_count - len(named)) else ""
+            text += f" {_counted(self.empty_row_count, 'table row')} had no data: {', '.join(named)}{more}."
+        return text
 
     def __repr__(self) -> str:
         return f"<FitResult: {self.summary}>"
+
+
+def _row_name(node: str, condition: dict[str, str]) -> str:
+    return f"P({node} | {', '.join(map(' = '.join, condition.items()))})"
 
 
 def _counted(number: int, noun: str) -> str:

@@ -98,13 +98,24 @@ def test_scenarios_are_kept_switched_and_compared(lab):
     assert lab.value("list(bench.scenarios)") == ["traveller", "anyone"]
 
 
-def test_fit_from_csv_is_undone(lab, tmp_path):
-    (tmp_path / "cases.csv").write_text("a;b\ny;y\ny;y\ny;n\nn;n\n")
+def test_fit_from_csv_asks_what_it_must_and_is_undone(lab, tmp_path):
+    (tmp_path / "cases.csv").write_text("a;bee;n\ny;y;2\ny;n;1\nn;n;1\n")
     bench = show(lab, AB)
     with lab.page.expect_file_chooser() as chooser:
         choose_from_file_menu(bench, "Fit from CSV")
     chooser.value.set_files(tmp_path / "cases.csv")
-    expect(bench.get_by_role("alert")).to_contain_text("Fitted 2 tables to 4 rows")
-    assert lab.value("bench.network['A'].table[0]") == pytest.approx(4 / 6)
+    dialog = bench.get_by_role("dialog")
+    dialog.get_by_role("radio", name="Counts alone").check()
+    button(dialog, "Fit").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("n may hold counts")
+    dialog.get_by_label("Column n").select_option(label="The number of cases in each row")
+    button(dialog, "Fit").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("Choose a column for each variable")
+    assert lab.serious_violations() == []
+    dialog.get_by_label("Column bee").select_option(label="The variable B")
+    button(dialog, "Fit").click()
+    expect(dialog).to_have_count(0)
+    expect(bench.get_by_role("alert")).to_contain_text("3 rows of total weight 4 by counts alone")
+    assert lab.value("bench.network['B'].table[0, 0]") == pytest.approx(2 / 3)
     button(bench, "Undo").click()
     expect_reading(bench, "A = y", "30.0%")

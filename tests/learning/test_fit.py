@@ -38,7 +38,8 @@ def test_complete_data_is_counted():
     np.testing.assert_allclose(result.network["A"].table, [4 / 6, 2 / 6])
     np.testing.assert_allclose(result.network["B"].table, [[3 / 5, 2 / 5], [1 / 3, 2 / 3]])
     assert result.log_likelihoods == pytest.approx([log(0.4**2 * (4 / 15) * (2 / 9))])
-    assert (result.converged, result.summary) == (True, "Fitted 2 tables to 4 rows.")
+    assert result.converged
+    assert result.summary == "Fitted 2 tables to 4 rows by smoothing, which adds 1 to every count."
     assert jt.fit(binary_network(AB), data, prior=0).network["B"].table[1].tolist() == [0, 1]
 
 
@@ -46,21 +47,27 @@ def test_rows_with_gaps_count_too():
     result = jt.fit(binary_network(AB), {"A": list("yyyynnnnyyyy"), "B": [*"yyynynnn", *[""] * 4]}, prior=0)
     np.testing.assert_allclose(result.network["A"].table[0], 2 / 3)
     np.testing.assert_allclose(result.network["B"].table[:, 0], [0.75, 0.25])
-    assert result.summary == "Fitted 2 tables to 12 rows with 4 gaps; EM converged in 1 iteration."
+    assert (
+        result.summary
+        == "Fitted 2 tables to 12 rows with 4 gaps by counts alone; EM converged in 1 iteration."
+    )
 
 
 @settings(max_examples=40)
-@given(bayesian_networks(5), st.sampled_from([0, 0.5, 1]), st.sampled_from([0, 0.3]))
-def test_the_fit_is_a_fixed_point_of_em_by_enumeration(network, prior, gaps):
+@given(
+    bayesian_networks(5), st.sampled_from([0, 0.5, 1]), st.sampled_from([0, 0.3]), st.sampled_from([None, 3])
+)
+def test_the_fit_is_a_fixed_point_of_em_by_enumeration(network, prior, gaps, experience):
     rows = [*rows_of(network, 25, gaps), *rows_of(network, 1)]
-    result = jt.fit(network, rows, prior, tolerance=1e-13)
+    result = jt.fit(network, rows, prior, experience=experience, tolerance=1e-13)
     fitted = result.network
     assert result.converged
     assert result.log_likelihoods[-1] == pytest.approx(log_likelihood(fitted, rows), abs=1e-9)
-    if not prior:
+    if not prior and not experience:
         assert all(b > a - 1e-9 for a, b in pairwise(result.log_likelihoods))
     for node in fitted.nodes:
         counts = prior + sum(oracle.joint_posterior(fitted, row, [*node.parents, node.name]) for row in rows)
+        counts += (experience or 0) * network[node.name].table
         np.testing.assert_allclose(node.table * counts.sum(axis=-1, keepdims=True), counts, atol=1e-4)
 
 
@@ -101,7 +108,7 @@ def test_everything_but_the_numbers_stays():
         ],
         {"A": (1, 2)},
     )
-    result = jt.fit(network, {"B": list("yyn"), "id": [1, 2, 3]}, prior=0)
+    result = jt.fit(network, {"B": list("yyn"), "id": [1, 2, 3]}, prior=0, hidden=["A", "C"])
     expected = network.with_table("A", result.network["A"].table)
     assert (result.network, result.network.positions) == (expected, network.positions)
     assert result.network["B"].definition == network["B"].definition
@@ -132,11 +139,42 @@ def test_a_noisy_node_stays_noisy_and_gets_its_most_likely_weights(gaps):
             assert log_likelihood(fitted.with_node(nudged["C"]), rows) < best
 
 
+def test_experience_takes_the_place_of_the_flat_prior():
+    network, case = binary_network(AB), [{"A": "y", "B": "y"}]
+    result = jt.fit(network, case, experience=10)
+    np.testing.assert_allclose(result.network["A"].table[0], 4 / 11)
+    np.testing.assert_allclose(result.network["B"].table[:, 0], [10 / 11, 0.2])
+    assert result.summary == (
+        "Fitted 2 tables to 1 row by updating the tables, each row of which counts as 10 cases. "
+        "1 table row had no data: P(B | A = n)."
+    )
+    both = jt.fit(network, case, 1, experience=10)
+    np.testing.assert_allclose(both.network["B"].table[:, 0], [11 / 13, 3 / 12])
+    unfilled = jt.fit(network.with_table("A", None), case, experience=10)
+    np.testing.assert_allclose(unfilled.network["A"].table[0], 2 / 3)
+    assert "but the unfilled 'A' by smoothing" in unfilled.summary
+
+
+def test_experience_stands_behind_the_leak_and_each_weight_of_a_noisy_node():
+    effect = jt.Node("C", ["yes", "no"], ["A"], jt.NoisyOr({"A": 0.8}, leak=0.1))
+    network = jt.BayesianNetwork([jt.Node("A", ["yes", "no"]), effect])
+    result = jt.fit(network, {"A": ["no"], "C": ["yes"]}, experience=10)
+    np.testing.assert_allclose(result.network["C"].table[:, 0], [1 - 0.2 * 9 / 11, 2 / 11])
+    assert result.empty_rows == (("C", {"A": "yes"}),)
+
+
+def test_a_gap_is_no_data_on_its_table_row():
+    result = jt.fit(binary_network(AB), {"A": list("yyn"), "B": ["y", "n", None]})
+    assert (result.empty_rows, result.empty_row_count) == ((("B", {"A": "n"}),), 1)
+
+
 def test_refusals():
     with pytest.raises(jt.ModelError, match="needs a Bayesian network"):
         jt.fit(jt.examples.misconception(), {})
     with pytest.raises(jt.ModelError, match="prior is -1"):
         jt.fit(binary_network(AB), {"A": ["y"]}, -1)
+    with pytest.raises(jt.ModelError, match="experience is 0"):
+        jt.fit(binary_network(AB), {"A": ["y"]}, experience=0)
     with pytest.raises(jt.EvidenceError, match="nothing to fit"):
         jt.fit(binary_network(AB), {"A": [None]})
     with pytest.raises(jt.TooLargeError, match="data with gaps"):

@@ -16,6 +16,8 @@ GAP = -1
 
 # Names a row, counted from 0, as its source would: "line 7".
 Place: TypeAlias = Callable[[int], str]
+# Given the headings that name no variable, picks those whose cells are kept.
+Keep: TypeAlias = Callable[[Sequence[str]], Sequence[str]]
 
 
 class Cases(NamedTuple):
@@ -25,16 +27,42 @@ class Cases(NamedTuple):
     row_count: int
     unused_columns: tuple[str, ...]
     place: Place
+    kept_cells: dict[str, list[object]]
+
+    @property
+    def filled_rows(self) -> NDArray[np.bool]:
+        """Whether each row has a value for any variable."""
+        filled = np.zeros(self.row_count, bool)
+        for column in self.states.values():
+            filled |= column != GAP
+        return filled
+
+    def taking(self, heading: str) -> tuple[list[object], "Cases"]:
+        """The cells of a kept column, and these cases without it."""
+        if (uses := self.unused_columns.count(heading)) != 1:
+            raise EvidenceError(
+                f"{uses or 'No'} columns that hold no variable are named {heading!r}: name exactly one. "
+                f"Those columns are: {listing(self.unused_columns) or 'none'}."
+            )
+        unused = tuple(other for other in self.unused_columns if other != heading)
+        kept = dict(self.kept_cells)
+        return kept.pop(heading), self._replace(unused_columns=unused, kept_cells=kept)
 
 
 class CaseBuilder:
     """Takes the rows a block at a time, so that their text need never be in memory at once."""
 
-    def __init__(self, network: Network, headings: Sequence[str], place: Place) -> None:
+    def __init__(
+        self, network: Network, headings: Sequence[str], place: Place, keep: Keep | None = None
+    ) -> None:
         self._headings, self._place, self._count = headings, place, 0
         self._used = _variables_by_column(network, headings)
         self._numbers = {column: _StateNumbers(network[name]) for column, name in self._used.items()}
         self._blocks = {column: [np.empty(0, numbers.dtype)] for column, numbers in self._numbers.items()}
+        unused = {column: tidied(text) for column, text in enumerate(headings) if column not in self._used}
+        self._unused = tuple(filter(None, unused.values()))
+        kept = keep(self._unused) if keep else ()
+        self._kept = {column: list[object]() for column, text in unused.items() if text and text in kept}
 
     def add(self, count: int, cells_of: Callable[[int], Iterable[object]]) -> None:
         for column, numbers in self._numbers.items():
@@ -44,6 +72,8 @@ class CaseBuilder:
                 self._refuse_first_unknown(column, cells_of(column))
                 raise
             self._blocks[column].append(block)
+        for column, cells in self._kept.items():
+            cells.extend(cells_of(column))
         self._count += count
 
     def reads_as_case(self, cells: Sequence[str]) -> bool:
@@ -60,10 +90,8 @@ class CaseBuilder:
 
     def cases(self) -> Cases:
         states = {name: np.concatenate(self._blocks[column]) for column, name in self._used.items()}
-        unused = (
-            tidied(heading) for column, heading in enumerate(self._headings) if column not in self._used
-        )
-        return Cases(states, self._count, tuple(filter(None, unused)), self._place)
+        kept = {tidied(self._headings[column]): cells for column, cells in self._kept.items()}
+        return Cases(states, self._count, self._unused, self._place, kept)
 
 
 def _variables_by_column(network: Network, headings: Sequence[str]) -> dict[int, str]:

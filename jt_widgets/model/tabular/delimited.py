@@ -10,14 +10,14 @@ from jt_widgets.model.errors import FormatError
 from jt_widgets.model.matching import tidied
 from jt_widgets.model.names import listing
 from jt_widgets.model.network import Network
-from jt_widgets.model.tabular.cases import CaseBuilder, Cases
+from jt_widgets.model.tabular.cases import CaseBuilder, Cases, Keep
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100
 _BLOCK_CELLS = 2**17
 
 
-def read_delimited(network: Network, text: Iterable[str]) -> Cases:
+def read_delimited(network: Network, text: Iterable[str], keep: Keep | None) -> Cases:
     text = iter(text)
     top = list(islice(text, _HEADER_WITHIN))
     top[:1] = [line.removeprefix("\ufeff") for line in top[:1]]
@@ -25,7 +25,7 @@ def read_delimited(network: Network, text: Iterable[str]) -> Cases:
     records = _records(chain(top[skipped:], text), separator, skipped)
     headings = next(records)[1]
     lines = array("q")
-    builder = CaseBuilder(network, headings, lambda row: f"line {lines[row]}")
+    builder = CaseBuilder(network, headings, lambda row: f"line {lines[row]}", keep)
     named = max(column for column, heading in enumerate(headings) if tidied(heading)) + 1
     # Files that were joined end to end repeat their header, which is a case only if it reads as one.
     header_may_repeat = not builder.reads_as_case(headings)

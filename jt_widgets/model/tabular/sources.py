@@ -14,24 +14,24 @@ from jt_widgets.model.columns import Columns
 from jt_widgets.model.decoding import as_text
 from jt_widgets.model.errors import EvidenceError, FormatError
 from jt_widgets.model.network import Network
-from jt_widgets.model.tabular.cases import GAP, CaseBuilder, Cases
+from jt_widgets.model.tabular.cases import GAP, CaseBuilder, Cases, Keep
 from jt_widgets.model.tabular.delimited import read_delimited
 
 _BLOCK_ROWS = 2**16
 _GAPS_TO_PANDAS = ("NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan")
 
 
-def read_cases(network: Network, data: Any) -> Cases:
+def read_cases(network: Network, data: Any, keep: Keep | None = None) -> Cases:
     if isinstance(data, Mapping):
-        return _read_columns(network, data)
+        return _read_columns(network, data, keep)
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
         headings = dict.fromkeys(heading for row in data for heading in row)
         columns = {heading: [row.get(heading) for row in data] for heading in headings}
-        return _read_columns(network, columns)._replace(row_count=len(data))
+        return _read_columns(network, columns, keep)._replace(row_count=len(data))
     if (frame := _as_frame(data)) is not None:
-        return _read_frame(network, frame)
+        return _read_frame(network, frame, keep)
     if isinstance(data, str | os.PathLike) or callable(getattr(data, "read", None)):
-        return _read_file(network, data)
+        return _read_file(network, data, keep)
     raise EvidenceError(
         f"The data is a {type(data).__name__}. Give a CSV path or open file, a pandas or Polars DataFrame, "
         "a dict of columns or a list of dicts. Collect a lazy frame first."
@@ -57,20 +57,20 @@ def _as_frame(data: Any) -> "nw.DataFrame[Any] | None":
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
-def _read_file(network: Network, source: Any) -> Cases:
+def _read_file(network: Network, source: Any, keep: Keep | None) -> Cases:
     try:
         if isinstance(source, str | os.PathLike):
             text = as_text(Path(source).expanduser().read_bytes(), newline="")
         else:
             text = as_text(source.read(), newline="") if source.read(0) == b"" else source
-        return read_delimited(network, text)
+        return read_delimited(network, text, keep)
     except OSError as error:
         raise FormatError(f"Cannot read {str(source)[:200]!r}: {error.strerror or error}.") from None
     except UnicodeError as error:
         raise FormatError(f"The file cannot be read ({error}). Save it as UTF-8, or pass its path.") from None
 
 
-def _read_columns(network: Network, data: Mapping[object, Any]) -> Cases:
+def _read_columns(network: Network, data: Mapping[object, Any], keep: Keep | None) -> Cases:
     for heading, column in data.items():
         if isinstance(column, str | Mapping) or not isinstance(column, Iterable):
             raise EvidenceError(f"The column {heading!r} is {column!r}: give a list with one value per row.")
@@ -80,18 +80,21 @@ def _read_columns(network: Network, data: Mapping[object, Any]) -> Cases:
         raise EvidenceError(
             f"The columns have from {min(lengths)} to {max(lengths)} rows: make them equally long."
         )
-    builder = CaseBuilder(network, list(map(str, data)), _position)
+    indexes = [column.index for column in data.values() if hasattr(column, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise EvidenceError("The columns have different indexes: line them up with pandas.DataFrame(data).")
+    builder = CaseBuilder(network, list(map(str, data)), _position, keep)
     builder.add(max(lengths, default=0), columns.__getitem__)
     return builder.cases()
 
 
-def _read_frame(network: Network, frame: "nw.DataFrame[Any]") -> Cases:
+def _read_frame(network: Network, frame: "nw.DataFrame[Any]", keep: Keep | None) -> Cases:
     index, headings = nw.maybe_get_index(frame), frame.columns
 
     def place(row: int) -> str:
         return _position(row) if index is None else f"the row with index {index[row]}"
 
-    builder = CaseBuilder(network, list(map(str, headings)), place)
+    builder = CaseBuilder(network, list(map(str, headings)), place, keep)
     for start in range(0, len(frame), _BLOCK_ROWS):
         block = frame[start : start + _BLOCK_ROWS]
         builder.add(len(block), partial(_cells, block))

@@ -1,6 +1,175 @@
-import type { Bench } from "../bench";
-import { pickFile } from "./upload";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "../../ui/Dialog";
+import { useDomId } from "../../ui/dom-id";
+import { rendered } from "../../ui/focus";
+import { plural } from "../../ui/numerals";
+import { type Bench, useBench } from "../bench";
+import { pickFile, type Upload } from "./upload";
+
+/** The variables without a column, the columns without a variable, and which of those may be counts. */
+interface Survey {
+  rows: number;
+  missing: string[];
+  unused: string[];
+  likeCounts: string[];
+}
+
+/** What a column holds: a variable by its place among the missing, or one of these. */
+const [UNDECIDED, IGNORED, COUNTS] = [-3, -2, -1];
+
+const METHODS = [
+  {
+    name: "counts",
+    title: "Counts alone",
+    hint: "6 cases of 8 give 75%. A row with no data becomes uniform.",
+  },
+  {
+    name: "smoothing",
+    title: "Smoothing",
+    field: "Added to every count",
+    hint: "With 1, 6 cases of 8 give 70%, and nothing unseen is impossible.",
+  },
+  {
+    name: "updating",
+    title: "Update my tables",
+    field: "Cases that each row counts as",
+    hint: "Your numbers move towards the data. A row with no data stays.",
+  },
+];
 
 export function fitFromCsv(bench: Bench): void {
-  pickFile(bench, [".csv", ".tsv", ".txt"], (upload) => bench.kernel.do("fit_upload", { ...upload }));
+  pickFile(bench, [".csv", ".tsv", ".txt"], async (upload) => {
+    const { value } = await bench.kernel.do<Survey>("survey_upload", { ...upload });
+    if (value) bench.showDialog((close) => <FitChoices upload={upload} survey={value} onClose={close} />);
+    else revealNotes(bench);
+  });
+}
+
+/** On a small screen the messages lie below the window's edge. */
+async function revealNotes(bench: Bench): Promise<void> {
+  await rendered();
+  bench.camera.element?.closest(".jt")?.querySelector(".jt-notes")?.scrollIntoView({ block: "nearest" });
+}
+
+function FitChoices({ upload, survey, onClose }: { upload: Upload; survey: Survey; onClose(): void }): VNode {
+  const bench = useBench();
+  const { kernel } = bench;
+  const { missing, unused, likeCounts } = survey;
+  const group = useDomId();
+  const [method, setMethod] = useState("smoothing");
+  const [amounts, setAmounts] = useState<Record<string, string>>({ smoothing: "1", updating: "10" });
+  const [roles, setRoles] = useState(
+    unused.map((column) => (likeCounts.includes(column) ? UNDECIDED : IGNORED)),
+  );
+  const [isHiddenAgreed, setHiddenAgreed] = useState(false);
+  const [message, setMessage] = useState("");
+  const hidden = missing.filter((_, place) => !roles.includes(place));
+  const noData = `The file has no data on ${hidden.join(", ")}.`;
+  const mayBeMisspelt = hidden.length > 0 && roles.some((role) => role < COUNTS);
+
+  const setRole = (at: number, role: number): void => {
+    // The counts and each variable lie in one column only.
+    setRoles(roles.map((old, place) => (place === at ? role : old === role ? IGNORED : old)));
+    setHiddenAgreed(false);
+    setMessage("");
+  };
+  const fit = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (kernel.isBusy.value) return;
+    const undecided = unused[roles.indexOf(UNDECIDED)];
+    if (undecided) return setMessage(`The column ${undecided} may hold counts. Choose what it holds.`);
+    if (mayBeMisspelt && !isHiddenAgreed) {
+      return setMessage("Choose a column for each variable, or tick that the file has no data on it.");
+    }
+    const { error } = await kernel.do("fit_upload", {
+      ...upload,
+      method,
+      amount: amounts[method] ?? "",
+      weights: unused[roles.indexOf(COUNTS)] ?? null,
+      hidden,
+      columns: roles.flatMap((role, place) => (role >= 0 ? [[unused[place], missing[role]]] : [])),
+    });
+    if (error !== undefined) return setMessage(error);
+    onClose();
+    revealNotes(bench);
+  };
+
+  return (
+    <Dialog title={`Fit to ${plural(survey.rows, "row")} of ${upload.file_name}`} onClose={onClose}>
+      <form class="jt-fit" onSubmit={fit}>
+        <div role="radiogroup" aria-label="Method">
+          {METHODS.map(({ name, title, field, hint }) => (
+            <div key={name} class="jt-fit-method">
+              <label>
+                <input type="radio" name={group} checked={method === name} onChange={() => setMethod(name)} />
+                <b>{title}</b>
+              </label>
+              {field && method === name && (
+                <label>
+                  {field}
+                  <input
+                    type="text"
+                    class="jt-field"
+                    inputMode="decimal"
+                    size={4}
+                    value={amounts[name]}
+                    onInput={(event) => setAmounts({ ...amounts, [name]: event.currentTarget.value })}
+                  />
+                </label>
+              )}
+              <span class="jt-hint">{hint}</span>
+            </div>
+          ))}
+        </div>
+        {unused.length > 0 && (
+          <>
+            <b>Columns that name no variable</b>
+            <div class="jt-fields">
+              {unused.map((column, at) => (
+                <label key={column}>
+                  <span>{column}</span>
+                  <select
+                    class="jt-field"
+                    aria-label={`Column ${column}`}
+                    value={roles[at]}
+                    onChange={(event) => setRole(at, Number(event.currentTarget.value))}
+                  >
+                    {roles[at] === UNDECIDED && <option value={UNDECIDED}>Choose…</option>}
+                    <option value={IGNORED}>Ignore it</option>
+                    <option value={COUNTS}>The number of cases in each row</option>
+                    {missing.map((name, place) => (
+                      <option key={name} value={place}>
+                        The variable {name}
+                      </option>
+                    ))}
+                  </select>
+                </label>
+              ))}
+            </div>
+          </>
+        )}
+        {mayBeMisspelt ? (
+          <label>
+            <input
+              type="checkbox"
+              checked={isHiddenAgreed}
+              onChange={(event) => setHiddenAgreed(event.currentTarget.checked)}
+            />
+            {noData}
+          </label>
+        ) : (
+          hidden.length > 0 && <span class="jt-hint">{noData}</span>
+        )}
+        <div class="jt-item">
+          <span class="jt-danger" role="alert">
+            {message}
+          </span>
+          <button type="submit" class="jt-button is-primary" aria-disabled={kernel.isBusy.value}>
+            {kernel.isSlow.value ? "Fitting…" : "Fit"}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
 }

@@ -1,0 +1,61 @@
+"""How many cases each row of the data stands for."""
+
+from collections.abc import Iterable, Mapping, Set
+from math import inf
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from jt_widgets.model import Array, EvidenceError, ModelError
+from jt_widgets.model.names import listing
+from jt_widgets.model.tabular import Cases
+from jt_widgets.model.typed_numbers import as_number
+
+
+def row_weights(cases: Cases, data: object, weights: Any) -> tuple[Array, Cases]:
+    """The weights, and the cases without the column that they came from."""
+    if isinstance(weights, str) or (isinstance(weights, Integral) and str(weights) in cases.unused_columns):
+        cells, cases = cases.taking(str(weights))
+    elif weights is None or (isinstance(weights, Real) and weights == 1):
+        return np.ones(cases.row_count), cases
+    elif (
+        isinstance(weights, Iterable)
+        and not isinstance(weights, Mapping | Set)
+        and len(getattr(weights, "shape", [0])) == 1
+    ):
+        cells = list(_aligned(weights, data))
+    else:
+        raise ModelError(f"weights is {weights!r:.60}: give a column's name, or one number for each row.")
+    if len(cells) != cases.row_count:
+        raise EvidenceError(f"There are {len(cells):,} weights for {cases.row_count:,} rows: give one each.")
+    numbers = np.zeros(len(cells))
+    for row in np.flatnonzero(cases.filled_rows).tolist():
+        place = f"the weight of {cases.place(row)}"
+        numbers[row] = number = as_number(cells[row], place, is_probability=False)
+        if not 0 <= number < inf:
+            raise EvidenceError(f"{number:g} in {place} is not a number of 0 or more.")
+    return numbers, cases
+
+
+def _aligned(weights: Any, data: Any) -> Any:
+    """A pandas Series in the order of the data's index, if the data has one."""
+    table: Any = next(iter(data.values()), None) if isinstance(data, Mapping) else data
+    if not (hasattr(weights, "iloc") and hasattr(table, "iloc")) or weights.index.equals(table.index):
+        return weights
+    if (
+        None not in (levels := table.index.names)
+        and len(levels) > 1
+        and set(levels) == set(weights.index.names)
+    ):
+        weights = weights.reorder_levels(levels)
+    if not (weights.index.is_unique and table.index.is_unique):
+        fault = "an index has repeated labels"
+    elif absent := [str(label) for label in table.index if label not in weights.index]:
+        fault = f"they lack {listing(absent)}"
+    else:
+        return weights.reindex(table.index)
+    raise EvidenceError(
+        f"The weights are matched to the rows by their index, but {fault}. "
+        "Give them the data's index, or pass list(weights) if they are in the rows' order."
+    )
