@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import re
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -12,8 +14,7 @@ from typing import NamedTuple
 
 from jt_widgets import formats
 from jt_widgets.document.requests import RequestError
-from jt_widgets.formats.disk import unpacked
-from jt_widgets.model import Document, Error
+from jt_widgets.model import Document
 
 KEPT_DAYS = 90
 _PROCESS = token_hex(4)
@@ -21,6 +22,8 @@ _MOST_PLAIN_BYTES = 100_000
 # For one editor's drafts that differ only a little from the next.
 _MOST_SIMILAR_BYTES = 10_000_000
 _MOST_NAMES = 10
+# A variable's name as the writer lays it out. Parsing the tables too would make a list take many seconds.
+_NAME_LINE = re.compile(rb'\n      "name": (".*")')
 
 
 @dataclass(frozen=True)
@@ -141,9 +144,9 @@ class Drafts:
 
     def _summary(self, path: Path) -> dict[str, object]:
         try:
-            variables = json.loads(unpacked(path.read_bytes()))["variables"]
-            names = [str(variable.get("label") or variable["name"]) for variable in variables]
-        except (Error, OSError, ValueError, LookupError, TypeError, AttributeError):
+            content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            names = [json.loads(name) for name in _NAME_LINE.findall(content)]
+        except (OSError, EOFError, ValueError, zlib.error):
             # Restoring it says what is wrong with it.
             names = []
         # The last variables are the ones most recently drawn.
