@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Literal
 
-from jt_widgets.document.editor import REQUESTS, Editor
+from jt_widgets.document.editor import REQUESTS, Editor, Notice
 from jt_widgets.document.exchange import uploaded_bytes
 from jt_widgets.document.requests import RequestError
 from jt_widgets.learning import fit
@@ -56,4 +56,7 @@ def fit_upload(
         progress=False,
     )
     editor.edit(fitted.network)
-    editor.remark(fitted.describe(_MOST_NAMED_ROWS), "Undo brings the old tables back.")
+    editor.remark(fitted.outline, "Undo brings the old tables back.")
+    # The list may be long, so it goes below whatever the edit itself had to say.
+    if editor.notice and (rows := fitted.empty_rows_text(_MOST_NAMED_ROWS, "\n")):
+        editor.notice = Notice(f"{editor.notice.text}\n{rows}")

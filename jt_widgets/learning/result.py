@@ -33,9 +33,10 @@ class FitResult(Displayable):
     @property
     def summary(self) -> str:
         """What was done, and the first few table rows that had no data."""
-        return self.describe(most_empty_rows=5)
+        return f"{self.outline} {self.empty_rows_text(5, ' ')}".rstrip()
 
-    def describe(self, most_empty_rows: int) -> str:
+    @property
+    def outline(self) -> str:
         tables = _counted(len(self.network) - len(self.kept), "table")
         clauses = [f"Fitted {tables} to {_counted(self.rows, 'row')}"]
         if self.cases != self.rows:
@@ -55,12 +56,16 @@ class FitResult(Displayable):
         ]:
             if names:
                 clauses.append(f"{words} {listing(names)}")
-        text = "; ".join(clauses) + "."
-        if self.empty_row_count:
-            named = [_row_name(*row) for row in self.empty_rows[:most_empty_rows]]
-            more = f" and {more_rows:,} more" if (more_rows := self.empty_row_count - len(named)) else ""
-            text += f" {_counted(self.empty_row_count, 'table row')} had no data: {', '.join(named)}{more}."
-        return text
+        return "; ".join(clauses) + "."
+
+    def empty_rows_text(self, most: int, separator: str) -> str:
+        if not self.empty_row_count:
+            return ""
+        named = [_row_name(*row) for row in self.empty_rows[:most]]
+        if more := self.empty_row_count - len(named):
+            named.append(f"and {more:,} more")
+        heading = f"{_counted(self.empty_row_count, 'table row')} had no data:"
+        return f"{heading}{separator}{f',{separator}'.join(named)}."
 
     def __repr__(self) -> str:
         return f"<FitResult: {self.summary}>"

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 from math import inf, isclose, isnan
-from typing import Any, Literal, TypeAlias, TypeGuard
+from typing import Literal, TypeAlias, TypeGuard
 
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.wording import counted, dashed, joined
 from jt_widgets.model import ModelError
+from jt_widgets.model.labels import Labelled
 from jt_widgets.model.typed_numbers import as_number
 
 # Three significant digits are enough.
@@ -109,13 +110,10 @@ class NumberQuestion:
             text = f"The proportions are right, but every number is {scale:.3g} times what it should be."
         return Verdict(False, text, marks)
 
-    def _listed(self, numbers: Any) -> list[object]:
-        if hasattr(numbers, "keys"):
-            labelled = {str(state): value for state, value in numbers.items()}
-            states = [self.table.states_at(cell) for cell in range(self.cells)]
-            if len(numbers) != self.cells or sorted([label] for label in labelled) != sorted(states):
-                raise ModelError("These labels are not the result's rows: give a plain list, row by row.")
-            return [labelled[state] for (state,) in states]
+    def _listed(self, numbers: object) -> list[object]:
+        variables = {name: self.table.states[name] for name in self.table.variables}
+        if labelled := Labelled.of(numbers, self.table.variables, "The answer"):
+            return list(labelled.arranged(variables, "The answer").flat[: self.cells])
         if isinstance(numbers, Set):
             raise ModelError("A set has no order: give a list in square brackets, row by row.")
         listed = list(_flattened(numbers))
@@ -136,7 +134,7 @@ def _is_list(value: object) -> TypeGuard[Iterable[object]]:
 
 
 def _flattened(value: object) -> Iterator[object]:
-    if _is_list(value) and not (hasattr(value, "keys") or isinstance(value, Set)):
+    if _is_list(value) and not isinstance(value, Set):
         for item in value:
             yield from _flattened(item)
     else:

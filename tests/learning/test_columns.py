@@ -131,4 +131,4 @@ def test_the_workbench_fits_as_the_user_chose(method, amount, expected, words):
     driver.fit_upload(**upload, method=method, amount=amount, weights="n", hidden=[], columns=[["Bee", "B"]])
     np.testing.assert_allclose(driver.network["B"].table[:, 0], expected)
     assert words in driver.editor.notice.text
-    assert "had no data: P(B | A = n)" in driver.editor.notice.text
+    assert "had no data:\nP(B | A = n)" in driver.editor.notice.text

@@ -22,7 +22,7 @@ const METHODS = [
   {
     name: "counts",
     title: "Counts alone",
-    hint: "6 cases of 8 give 75%. A row with no data becomes uniform.",
+    hint: "6 cases of 8 give 75%. A table row with no data becomes uniform.",
   },
   {
     name: "smoothing",
@@ -33,8 +33,8 @@ const METHODS = [
   {
     name: "updating",
     title: "Update my tables",
-    field: "Cases that each row counts as",
-    hint: "Your numbers move towards the data. A row with no data stays.",
+    field: "Cases behind each table row",
+    hint: "Your numbers move towards the data. A table row with no data stays.",
   },
 ];
 
