@@ -109,6 +109,12 @@ class Lesson(Shell):
         choices = repr([self._trace.algorithm, *(each["choices"][each["chosen"]] for each in choosers)])
         self._trace_number = self._trace_numbers.setdefault(choices, len(self._trace_numbers))
 
+    def _resume(self, trace_numbers: dict[str, int], attempts: dict[str, object]) -> None:
+        """Take over the student's work from an earlier lesson on the same network and findings."""
+        self._trace_numbers, self._attempts = trace_numbers, attempts
+        self._number_trace()
+        self._sync()
+
     def _go(self, index: object) -> None:
         with LOCK:
             old, self._index = self._index, _checked_index(self._trace, index)

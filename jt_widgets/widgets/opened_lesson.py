@@ -1,6 +1,7 @@
 """The lesson that a workbench has opened on its own network."""
 
 from functools import partial
+from typing import NamedTuple
 
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.clique_scene import clique_holding
@@ -8,10 +9,18 @@ from jt_widgets.model import EvidenceError, TooLargeError
 from jt_widgets.widgets.lesson import Lesson
 
 
+class Work(NamedTuple):
+    """What a student had typed in a lesson that is closed, and what that lesson was about."""
+
+    subject: tuple[object, ...]
+    trace_numbers: dict[str, int]
+    attempts: dict[str, object]
+
+
 class OpenedLesson:
     """`remark` says what the lesson is about, and what it had to leave out."""
 
-    def __init__(self, solution: Solution, algorithm: str = "hugin") -> None:
+    def __init__(self, solution: Solution, algorithm: str = "hugin", work: Work | None = None) -> None:
         document, tree = solution.document, solution.tree
         root = clique_holding(tree.cliques, document.root)
         lesson = partial(
@@ -31,10 +40,17 @@ class OpenedLesson:
         except (EvidenceError, TooLargeError) as error:
             self.widget = lesson("triangulate")
             self.remark = f"Only the lessons on the graph can run. {error}"
+        self._subject = solution.network, document.evidence, document.order
+        if work and work.subject == self._subject:
+            self.widget._resume(work.trace_numbers, work.attempts)
+
+    def close(self) -> Work:
+        self.widget.close()
+        return Work(self._subject, self.widget._trace_numbers, self.widget._attempts)
 
     def following(self, solution: Solution) -> "OpenedLesson | None":
         """A lesson on the workbench as it is now, which Python may have changed behind this one."""
         if solution is self.solution:
             return self
-        self.widget.close()
-        return OpenedLesson(solution, self.widget.algorithm) if len(solution.network) else None
+        work = self.close()
+        return OpenedLesson(solution, self.widget.algorithm, work) if len(solution.network) else None

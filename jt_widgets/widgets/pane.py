@@ -19,7 +19,7 @@ from jt_widgets.model import Error
 from jt_widgets.model.display import mime_bundle
 from jt_widgets.widgets import synced
 from jt_widgets.widgets.hub import Hub
-from jt_widgets.widgets.opened_lesson import OpenedLesson
+from jt_widgets.widgets.opened_lesson import OpenedLesson, Work
 from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
 
 # About two frames. Whatever the kernel does or sends in that time holds up the browser's painting.
@@ -52,6 +52,7 @@ class Pane(Shell):
         self._hub = hub
         self._tab: PaneName | None = None if only == "network" else only or "cliques"
         self._opened: OpenedLesson | None = None
+        self._lesson_work: Work | None = None
         self._scene_key: tuple[object, ...] = ()
         self._structure_key: tuple[object, ...] = ()
         with LOCK:
@@ -178,11 +179,11 @@ def answer_draft(pane: Pane, id: str, answer: Literal["restore", "replace", "dis
 @_PANE_REQUESTS.add
 def open_lesson(pane: Pane) -> None:
     close_lesson(pane)
-    pane._opened = OpenedLesson(pane._hub.editor.solution)
+    pane._opened = OpenedLesson(pane._hub.editor.solution, work=pane._lesson_work)
 
 
 @_PANE_REQUESTS.add
 def close_lesson(pane: Pane) -> None:
     if pane._opened:
-        pane._opened.widget.close()
+        pane._lesson_work = pane._opened.close()
     pane._opened = None

@@ -93,6 +93,20 @@ def test_work_on_a_question_comes_back_with_the_same_choices():
     assert not lesson._attempts
 
 
+def test_work_survives_a_look_at_the_workbench_while_the_questions_are_the_same():
+    bench = jt.Workbench(binary_network(AB))
+    request(bench, "open_lesson")
+    request(bench._opened.widget, "keep_attempt", key="0/1", answers=["0.27", "", "", ""], marks=[], text="")
+    request(bench, "close_lesson")
+    request(bench, "open_lesson")
+    lesson = bench._opened.widget
+    lesson.step = 1
+    assert lesson._attempts[lesson._view["key"]]["answers"][0] == "0.27"
+    bench.evidence = {"B": "y"}
+    assert not bench._opened.widget._attempts
+    bench.close()
+
+
 @pytest.mark.parametrize(
     ("name", "arguments"),
     [
