@@ -15,7 +15,6 @@ from jt_widgets.formats.text import Content, unrounded, written_rows
 from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import BayesianNetwork, Deterministic, Document, Node, NoisyMax, Position, Scenario
-from jt_widgets.model.names import listing
 
 _DEFINITIONS = {
     "cpt": ["probabilities"],
@@ -151,8 +150,6 @@ def _cases(draft: Draft, root: Element) -> Iterator[tuple[str, Scenario]]:
 def write(document: Document) -> str:
     network = bayesian_network(document, "GeNIe")
     nodes = _parents_first(network)
-    if constants := [node.name for node in nodes if len(node.states) == 1]:
-        warn(f"GeNIe needs two states or more: add one to {listing(constants)} to open the file there.")
     # GeNIe needs a position for every node, so those with none are set in rows below the others.
     top = max((y for _, y in network.positions.values()), default=-200) + 300
     spare = ((100 + place % 8 * 200, top + place // 8 * 120) for place in itertools.count())

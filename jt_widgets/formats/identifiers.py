@@ -125,6 +125,10 @@ def checked_names(network: Network, title: str, *, rename: bool) -> Network:
     """The network to write. Refuse any name, label or note that would not read back, here or elsewhere."""
     if title not in _RULES or not isinstance(network, BayesianNetwork):
         return network
+    if constants := [name for name, states in network.states.items() if len(states) == 1]:
+        warn(
+            f"GeNIe and pyAgrum refuse a variable with one state. For them, add one to {listing(constants)}."
+        )
     renaming = Renaming.needed(network, title)
     if rename:
         return renaming.applied(network)

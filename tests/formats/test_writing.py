@@ -108,3 +108,10 @@ def test_any_names_can_be_saved_as_identifiers(extension, names, states):
     document = Document(jt.BayesianNetwork([jt.Node(name, states) for name in names]))
     read = parse_document(dump_document(document, f"a{extension}", identifiers=True), f"a{extension}")
     assert [len(node.states) for node in read.network.nodes] == [len(states)] * len(names)
+
+
+@pytest.mark.parametrize(("states", "message"), [(["<5", "b"], "cannot read 'A = <5'"), (["a"], "one state")])
+def test_what_the_format_holds_but_pyagrum_refuses_is_written_with_a_warning(states, message):
+    network = jt.BayesianNetwork([jt.Node("A", states)])
+    with pytest.warns(FormatWarning, match=message):
+        assert through(network, ".bif") == network
