@@ -41,7 +41,7 @@ def list_renamings(editor: Editor, extension: str) -> list[tuple[str, str]]:
 
 
 @REQUESTS.add
-def download(editor: Editor, file_name: str, identifiers: bool = False) -> dict[str, str]:
+def download(editor: Editor, file_name: str, identifiers: bool) -> dict[str, str]:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", formats.FormatWarning)
         data = formats.dump_document(editor.document, file_name, identifiers=identifiers)

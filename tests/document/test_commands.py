@@ -100,11 +100,13 @@ def test_a_markov_network_with_no_weight_can_still_be_mended():
 
 def test_files_pass_through_the_browser_and_opening_is_undone():
     source, target = Driver(jt.examples.asia(), {"dysp": "yes"}), Driver(binary_network(AB))
-    target.open_upload(file_name="a.JT.json", base64=source.download(file_name="a.jt.json")["base64"])
+    target.open_upload(
+        file_name="a.JT.json", base64=source.download(file_name="a.jt.json", identifiers=False)["base64"]
+    )
     assert target.editor.document == source.editor.document
     target.undo()
     assert target.network == binary_network(AB)
-    saved = source.download(file_name="a.bif")
+    saved = source.download(file_name="a.bif", identifiers=False)
     assert b"probability" in b64decode(saved["base64"])
     assert "network alone" in saved["remarks"]
     with pytest.raises(jt.FormatError, match=r"b\.net"):
