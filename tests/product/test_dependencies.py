@@ -1,0 +1,31 @@
+import ast
+import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+from tests.browser.servers import ROOT
+
+# Imported only to convert a model that the user made with them.
+OPTIONAL = {"pgmpy", "pyagrum"}
+
+
+def imported_modules():
+    for path in (ROOT / "jt_widgets").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module
+
+
+def test_exactly_the_imported_packages_are_declared_with_a_lower_bound():
+    modules = {name.split(".")[0] for name in imported_modules()}
+    foreign, packages = (
+        modules - sys.stdlib_module_names - {"jt_widgets", *OPTIONAL},
+        packages_distributions(),
+    )
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert {re.split("[>=]=", line)[0] for line in declared} == {
+        packages[module][0].lower().replace("_", "-") for module in foreign
+    }
