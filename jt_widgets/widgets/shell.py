@@ -62,7 +62,7 @@ class Shell(anywidget.AnyWidget):
     # A reply names the revision that it led to, so the browser knows when what it shows is current.
     _revision = traitlets.Int().tag(sync=True)
     # It announces no change of its own, so a new value arrives only together with the whole state.
-    _resends = Live[int](lambda self: self._resend_count, help="See kernel/catch-up.ts.").tag(sync=True)
+    _resend_id = Live[str](lambda self: self._resent_for, help="See kernel/catch-up.ts.").tag(sync=True)
 
     def __init__(self, **traits: object) -> None:
         # traitlets would only warn, and a misspelt `evidence=` would leave wrong numbers on screen.
@@ -74,7 +74,7 @@ class Shell(anywidget.AnyWidget):
             raise ModelError(f"{type(self).__name__} has no option {name!r}. {suggestion(name, options)}")
         self._canvas = _Canvas()
         self._batch_id: object = None
-        self._resend_count = 0
+        self._resent_for = ""
         self._last_replies: dict[str, dict[str, object]] = {}
         # Without hot reload, anywidget gets only the loader; see js/src/entries/loader.ts.
         if isinstance(self._esm, str):
@@ -94,7 +94,7 @@ class Shell(anywidget.AnyWidget):
         envelope = message if isinstance(message, dict) else {}
         view, listed = str(envelope.get("view")), envelope.get("requests")
         if "resend" in envelope:
-            self._resend(view, envelope["resend"])
+            self._resend(str(envelope["resend"]), view, envelope.get("batch"))
             return
         requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
         results: list[dict[str, object]] = []
@@ -113,10 +113,10 @@ class Shell(anywidget.AnyWidget):
                 self._last_replies[view] = reply
                 self.send(reply)
 
-    def _resend(self, view: str, awaited_batch: object) -> None:
+    def _resend(self, resend_id: str, view: str, awaited_batch: object) -> None:
         """Make up for messages that Jupyter dropped. Running the batch again would undo a click."""
         with LOCK:
-            self._resend_count += 1
+            self._resent_for = resend_id
             self.send_state(set(self.keys) - {"_esm", "_css", "_module"})
             if (reply := self._last_replies.get(view)) and reply["reply"] == awaited_batch:
                 self.send(reply)

@@ -1,5 +1,7 @@
 """Widgets catch up when Jupyter's server drops their messages."""
 
+from textwrap import indent
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,6 +13,7 @@ from tests.browser.readings import expect_reading
 LIMITS = {"iopub_msg_rate_limit": 100, "iopub_data_rate_limit": 10_000}
 TOOLS = """
 import ipywidgets
+from jt_widgets.widgets.shell import LOCK
 def flood(*_):
     slider = ipywidgets.IntSlider(max=1000)
     for slider.value in range(400): pass
@@ -21,7 +24,7 @@ def counted(widget):
     widget.on_msg(lambda _, message, buffers: received.append(message))
     return received
 """
-LOOP = "for n in range(400): bench.evidence = {'smoke': ['no', 'yes'][n % 2]}\n"
+LOOP = "for n in range(1000): bench.evidence = {'smoke': ['no', 'yes'][n % 2]}\n"
 LAST = "bench.evidence = {'asia': 'yes', 'dysp': 'yes'}\n"
 # The kernel's saying that it is idle ends the dropping, as when another thread answers a request.
 RESUME = "k = get_ipython().kernel; k.session.send(k.iopub_socket, 'status', {'execution_state': 'idle'})\n"
@@ -29,6 +32,11 @@ WATCH_TEXT = """(widget) => {
     window.shownTexts = [];
     const note = () => shownTexts.push(widget.querySelector("[aria-label=Network]").textContent);
     new MutationObserver(note).observe(widget, {subtree: true, childList: true, characterData: true});
+}"""
+RUN_WITH_BACKLOG = """async (code) => {
+    const future = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+    future.onIOPub = ({content}) => content.code && new Promise((resume) => setTimeout(resume, 2000));
+    await future.done;
 }"""
 
 
@@ -38,6 +46,11 @@ def shared_lab(browser, tmp_path_factory):
     with open_lab(browser, tmp_path_factory.mktemp("limited"), *options) as opened:
         opened.run(TOOLS)
         yield opened
+
+
+def run_undisturbed(lab, code):
+    """Requests wait meanwhile, since the end of any request would let messages through again."""
+    lab.run("with LOCK:\n" + indent(code, "    "))
 
 
 def drops(lab):
@@ -56,11 +69,19 @@ def test_the_last_update_reaches_every_pane(lab, before):
     bench = lab.show(ASIA, "bench.pane('network')")
     pane = lab.page.locator(".jt").nth(1)
     expect_reading(pane, "bronc = yes", "45.0%")
-    lab.run(before + LAST)
+    run_undisturbed(lab, before + LAST)
     for widget in bench, pane:
         expect_reading(widget, "bronc = yes", "81.1%")
     button(bench, "dysp = yes").click()
     expect_reading(pane, "bronc = yes", "45.0%")
+
+
+def test_a_page_that_lags_behind_the_kernel(lab):
+    """JupyterLab then discards the server's warning, as if it came from an earlier kernel."""
+    bench = lab.show(ASIA)
+    lab.page.wait_for_timeout(500)
+    lab.page.evaluate(RUN_WITH_BACKLOG, "with LOCK: flood(); " + LAST)
+    expect_reading(bench, "bronc = yes", "81.1%")
 
 
 def test_what_was_dropped_before_the_view_was_made(lab):
@@ -72,7 +93,8 @@ def test_a_dropped_scene_is_not_shown_with_later_numbers(lab):
     bench = lab.show(ASIA)
     bench.evaluate(WATCH_TEXT)
     change = "bench.network = jt.examples.burglary()\n"
-    lab.run("flood()\n" + change + RESUME + "bench.evidence = {'JohnCalls': 'yes', 'MaryCalls': 'yes'}")
+    calls = "bench.evidence = {'JohnCalls': 'yes', 'MaryCalls': 'yes'}"
+    run_undisturbed(lab, "flood()\n" + change + RESUME + calls)
     expect(monitor(bench, "Burglary")).to_be_visible()
     expect_reading(bench, "Burglary = yes", "28.4%")
     assert not [text for text in lab.page.evaluate("shownTexts") if "bronc" in text and "28.4%" in text]
@@ -90,7 +112,7 @@ def test_a_click_whose_reply_is_dropped_counts_once(lab):
 
 def test_a_lesson(lab):
     lesson = lab.show("lesson = jt.Lesson(jt.examples.asia(), 'hugin'); lesson")
-    lab.run("flood(); lesson.step = 5; lesson.observe(flood, 'step')")
+    run_undisturbed(lab, "flood(); lesson.step = 5; lesson.observe(flood, 'step')")
     expect(lesson.get_by_role("slider")).to_have_value("6")
     for step in 6, 7:
         button(lesson, "Next").click()
@@ -99,7 +121,7 @@ def test_a_lesson(lab):
 
 def test_a_widget_whose_closing_was_dropped_says_so(lab):
     bench = lab.show(ASIA)
-    lab.run("flood(); bench.close()")
+    run_undisturbed(lab, "flood(); bench.close()")
     expect(bench.get_by_role("alert")).to_contain_text("closed in Python")
 
 

@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
-import { type IOPubMessage, sendThen, type WidgetModel } from "./model";
+import { type KernelMessage, randomId, sendThen, type WidgetModel } from "./model";
 
 const RATE_WARNING = /^\s*IOPub (message|data) rate exceeded/;
 const PAUSE_MS = 100;
 
 interface Options {
   closed: AbortSignal;
-  /** The message that asks the kernel to send everything again, or null while it cannot be reached. */
-  request(): object | null;
+  /** What the kernel needs to repeat this view's reply, or null while it cannot be reached. */
+  awaited(): object | null;
   /** Called after the whole state has arrived, or with `false` if the widget no longer answers. */
   onEnd(isAnswered: boolean): void;
 }
@@ -23,67 +23,75 @@ export class CatchUp {
   readonly isBehind = signal(false);
   /** An update is missing, so the traits may not fit together. */
   hasGap = false;
+  /** The request whose answer would settle every doubt so far. */
+  private asked: string | null = null;
   private triesLeft = 0;
-  private isAsking = false;
+  /** The kernel has finished nothing since the last request, so more would pile up behind a long cell. */
+  private isQueued = false;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly model: WidgetModel,
     private readonly options: Options,
   ) {
-    const read = () => ({ revision: model.get("_revision") as number, resends: model.get("_resends") });
+    const read = () => ({ revision: model.get("_revision") as number, resend: model.get("_resend_id") });
     let seen = read();
     const onUpdate = (): void => {
       const before = seen;
       seen = read();
-      if (seen.resends !== before.resends) this.end(true);
-      else if (seen.revision > before.revision + 1) {
+      if (seen.resend !== before.resend) {
+        if (seen.resend === this.asked) this.triesLeft = 0;
+        this.end(true);
+      } else if (seen.revision > before.revision + 1) {
         this.hasGap = true;
         this.start();
       }
       this.isBehind.value = this.hasGap;
     };
     model.on("change:_revision", onUpdate);
-    model.on("change:_resends", onUpdate);
-    const onOutput = (_: unknown, { content }: IOPubMessage): void => {
+    model.on("change:_resend_id", onUpdate);
+
+    const onMessage = (_: unknown, { msg: { content } }: { msg: KernelMessage }): void => {
+      if (content.execution_state === "idle") this.proceed();
       if (content.name !== "stderr" || !RATE_WARNING.test(content.text ?? "")) return;
       this.isBehind.value = true;
       this.start();
     };
-    const outputs = model.widget_manager?.kernel?.iopubMessage;
-    outputs?.connect(onOutput);
-    options.closed.addEventListener("abort", () => outputs?.disconnect(onOutput));
+    // Straight from the socket: a page that lags discards the warning, or the messages before it.
+    const messages = model.widget_manager?.kernel?.anyMessage;
+    messages?.connect(onMessage);
+    options.closed.addEventListener("abort", () => messages?.disconnect(onMessage));
   }
 
   start(): void {
+    this.asked = null;
     this.triesLeft = 2;
-    // One request at a time, or they would pile up behind a long cell.
-    if (!this.isAsking) this.askSoon();
+    if (!this.isQueued) this.proceed();
   }
 
-  /** For a new connection, on which no earlier request will be answered. */
-  restart(): void {
-    this.isAsking = false;
-    this.start();
+  /** No earlier request is waiting any more, so one that is due can go. */
+  proceed(): void {
+    this.isQueued = false;
+    if (this.triesLeft && !this.asked) this.timer ??= setTimeout(() => this.ask(), PAUSE_MS);
   }
 
-  private askSoon(): void {
-    this.isAsking = true;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      const request = !this.options.closed.aborted && this.options.request();
-      if (!request) return;
-      sendThen(this.model, request, () => {
-        if (!this.triesLeft) return;
-        if (--this.triesLeft) this.askSoon();
-        else this.end(false);
-      });
-    }, PAUSE_MS);
+  private ask(): void {
+    this.timer = undefined;
+    const [id, awaited] = [randomId(), !this.options.closed.aborted && this.options.awaited()];
+    if (!awaited) return;
+    this.asked = id;
+    this.isQueued = true;
+    sendThen(this.model, { resend: id, ...awaited }, () => {
+      if (this.asked !== id || !this.triesLeft) return;
+      this.asked = null;
+      if (--this.triesLeft) this.proceed();
+      else this.end(false);
+    });
   }
 
   private end(isAnswered: boolean): void {
-    this.triesLeft = 0;
-    this.isAsking = this.hasGap = this.isBehind.value = false;
+    this.hasGap = this.isBehind.value = false;
+    this.proceed();
     this.options.onEnd(isAnswered);
   }
 }

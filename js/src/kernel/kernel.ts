@@ -1,7 +1,7 @@
 import { batch, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { CatchUp } from "./catch-up";
 import { type Connection, watchConnection } from "./connection";
-import { sendThen, type WidgetHost, type WidgetModel } from "./model";
+import { randomId, sendThen, type WidgetHost, type WidgetModel } from "./model";
 
 export type Arguments = Record<string, unknown>;
 export type Result<T> =
@@ -70,8 +70,8 @@ export class Kernel {
     });
     this.catchUp = new CatchUp(model, {
       closed,
-      request: () =>
-        this.connection.peek() === "live" ? { view: this.view, resend: this.sent?.id ?? "" } : null,
+      awaited: () =>
+        this.connection.peek() === "live" ? { view: this.view, batch: this.sent?.id ?? null } : null,
       onEnd: (isAnswered) => {
         if (isAnswered) return queueMicrotask(() => this.refresh());
         this.fault.value = CLOSED;
@@ -81,7 +81,8 @@ export class Kernel {
     this.catchUp.isBehind.subscribe(() => this.showProgress());
     const stop = this.connection.subscribe((connection) => {
       // This view cannot know what was lost before it was made, or while the connection was down.
-      if (connection === "live") this.catchUp.restart();
+      this.catchUp.start();
+      if (connection === "live") this.catchUp.proceed();
       // A reply may have been lost with the connection, and would be awaited for ever.
       else queueMicrotask(() => this.abandon());
     });
@@ -198,10 +199,6 @@ export class Kernel {
     this.waiting = [];
     this.flush();
   }
-}
-
-function randomId(): string {
-  return Math.random().toString(36).slice(2);
 }
 
 export function floats(bytes: ArrayBufferView | null | undefined): Float64Array {

@@ -5,7 +5,7 @@ export interface JupyterSignal<T> {
   disconnect(slot: (sender: unknown, value: T) => void): void;
 }
 
-export interface IOPubMessage {
+export interface KernelMessage {
   content: { name?: string; text?: string; execution_state?: string };
 }
 
@@ -15,20 +15,20 @@ export interface WidgetManager {
   kernel?: {
     statusChanged?: JupyterSignal<string>;
     connectionStatusChanged?: JupyterSignal<string>;
-    iopubMessage?: JupyterSignal<IOPubMessage>;
+    anyMessage?: JupyterSignal<{ msg: KernelMessage }>;
   } | null;
 }
 
 export interface WidgetModel {
   get(name: string): unknown;
   on(event: string, callback: (message: never) => void): void;
-  send(content: unknown, callbacks?: { iopub: { status(message: IOPubMessage): void } }): void;
+  send(content: unknown, callbacks?: { iopub: { status(message: KernelMessage): void } }): void;
   widget_manager?: WidgetManager;
 }
 
 /** Jupyter tells when the kernel has dealt with a message, even past its rate limit. Other hosts do not. */
 export function sendThen(model: WidgetModel, content: unknown, onDone: () => void): void {
-  const status = (message: IOPubMessage) => message.content.execution_state === "idle" && onDone();
+  const status = (message: KernelMessage) => message.content.execution_state === "idle" && onDone();
   model.send(content, model.widget_manager?.kernel ? { iopub: { status } } : undefined);
 }
 
@@ -37,4 +37,8 @@ export interface WidgetHost {
   getWidget(
     reference: string,
   ): Promise<{ render(options: { el: HTMLElement; signal: AbortSignal }): Promise<void> }>;
+}
+
+export function randomId(): string {
+  return Math.random().toString(36).slice(2);
 }
