@@ -55,12 +55,12 @@ def measure(name):
     results = {r.label: np.array([race(tree, r, s) for s in sequences]) for r in contenders(tree, network)}
     rival, times = min(results.items(), key=lambda pair: pair[1][:, 1].sum())
     ours, theirs = 1e3 * times.mean(axis=0) / CLICKS
-    plan = type(tree._engine.solver.fast_plan()).__name__.removesuffix("Plan").lower()
+    plan = type(tree._solver.quickest()).__name__.removesuffix("Executor").lower()
     return plan, ours, rival, theirs, min(times[:, 1] / times[:, 0])
 
 
 def run(cases):
-    table = Table("Network", "Plan", "ms", "pyAgrum's best", "ms", "Ratio", "Worst sequence")
+    table = Table("Network", "Executor", "ms", "pyAgrum's best", "ms", "Ratio", "Worst sequence")
     ratios = {}
     for name in cases:
         plan, ours, rival, theirs, worst = isolated(measure, name)

@@ -29,7 +29,7 @@ SMOOTH_FRAME_MS = 34
 SET_UP = """
 import gc, time, ipycytoscape, ipywidgets
 from jt_widgets.drawing.placement import laid_out
-from jt_widgets.model.numerals import percentages
+from jt_widgets.support.numerals import percentages
 from jt_widgets.widgets.pane import _PAINT_SECONDS
 
 net = jt.load({path!r})

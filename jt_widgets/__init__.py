@@ -3,24 +3,26 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-from jt_widgets import examples
+from jt_widgets import examples, wiring  # noqa: F401
 from jt_widgets.model import (
     BayesianNetwork,
     Deterministic,
-    Error,
-    EvidenceError,
     Factor,
-    FormatError,
-    ImpossibleEvidenceError,
     Likelihood,
     Marginal,
     MarkovNetwork,
-    ModelError,
     Node,
     NoisyMax,
     NoisyOr,
-    TooLargeError,
     Variable,
+)
+from jt_widgets.support.errors import (
+    Error,
+    EvidenceError,
+    FormatError,
+    ImpossibleEvidenceError,
+    ModelError,
+    TooLargeError,
 )
 
 # These load on first use, which keeps `import jt_widgets` quick and free of Jupyter.
@@ -29,10 +31,10 @@ _LAZY = {
     "approximation": ["approximate", "compare_methods", "icm"],
     "document.saving": ["save"],
     "formats": ["load", "load_evidence"],
-    "inference": ["JunctionTree", "Posterior"],
+    "queries": ["JunctionTree", "Posterior"],
     "learning": ["fit"],
     "lessons": ["check_decomposition", "trace", "treewidth"],
-    "model.interop": ["from_pgmpy", "from_pyagrum", "to_pgmpy", "to_pyagrum"],
+    "interop": ["from_pgmpy", "from_pyagrum", "to_pgmpy", "to_pyagrum"],
     "widgets": ["Lesson", "Workbench"],
 }
 
@@ -41,10 +43,10 @@ if TYPE_CHECKING:
     from jt_widgets.approximation import approximate, compare_methods, icm
     from jt_widgets.document.saving import save
     from jt_widgets.formats import load, load_evidence
-    from jt_widgets.inference import JunctionTree, Posterior
+    from jt_widgets.interop import from_pgmpy, from_pyagrum, to_pgmpy, to_pyagrum
     from jt_widgets.learning import fit
     from jt_widgets.lessons import check_decomposition, trace, treewidth
-    from jt_widgets.model.interop import from_pgmpy, from_pyagrum, to_pgmpy, to_pyagrum
+    from jt_widgets.queries import JunctionTree, Posterior
     from jt_widgets.widgets import Lesson, Workbench
 else:
 

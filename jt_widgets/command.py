@@ -12,7 +12,7 @@ from urllib.parse import quote
 import nbformat
 
 from jt_widgets.formats import load_document
-from jt_widgets.model import Error
+from jt_widgets.support.errors import Error
 
 COURSE_FOLDER = "jt-widgets-course"
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, ModelError, Node
+from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Node
+from jt_widgets.support.errors import ModelError
 
 __all__ = [
     "asia",

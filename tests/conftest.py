@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from jt_widgets.inference.plans import pruning
-from jt_widgets.inference.plans.blueprint import Blueprint
 from tests.browser.servers import chromium, find_chromium
 from tests.support import unavailable
 
@@ -36,13 +34,3 @@ def browser():
         unavailable("no Chromium on PATH; install it, or set JT_CHROMIUM to a browser")
     with chromium(path) as launched:
         yield launched
-
-
-@pytest.fixture(scope="class")
-def always_worthwhile():
-    """Makes the smallest networks give previews too."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Blueprint, "_dense_time", 0)
-        patch.setattr(pruning, "_MOST_SHARE", 1)
-        patch.setattr(pruning, "_LEAST_SPARED_CELLS", 0)
-        yield

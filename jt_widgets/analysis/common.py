@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from math import fsum
 from typing import Any, TypeVar
 
-from jt_widgets.inference import JunctionTree
-from jt_widgets.model import ModelError
-from jt_widgets.model.display import Displayable
-from jt_widgets.model.values import Immutable
+from jt_widgets.queries import JunctionTree
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import Immutable
 
 V = TypeVar("V")
 

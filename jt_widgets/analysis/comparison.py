@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from jt_widgets.analysis.common import ByVariable, total_variation
-from jt_widgets.inference import Posterior
-from jt_widgets.inference.posterior import Distribution
-from jt_widgets.model import ModelError
-from jt_widgets.model.names import listing
-from jt_widgets.model.values import FrozenDict
+from jt_widgets.queries import Posterior
+from jt_widgets.queries.posterior import Distribution
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.names import listing
 
 
 class Difference(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from jt_widgets.analysis.common import check_tree, total_variation
 from jt_widgets.analysis.separation import separated
-from jt_widgets.inference import JunctionTree
-from jt_widgets.model.display import Displayable
 from jt_widgets.model.evidence import describe_finding
+from jt_widgets.queries import JunctionTree
+from jt_widgets.support.display import Displayable
 
 
 class Effect(NamedTuple):

@@ -7,12 +7,13 @@ import numpy as np
 
 from jt_widgets.analysis.common import ByVariable, check_tree
 from jt_widgets.analysis.separation import separated
-from jt_widgets.inference import JunctionTree
-from jt_widgets.inference.queries.conditioned import Conditioned
-from jt_widgets.model import Array, ModelError, Network
-from jt_widgets.model.arguments import finite_number
+from jt_widgets.model import Network
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.values import FrozenDict
+from jt_widgets.queries import JunctionTree
+from jt_widgets.support.arguments import finite_number
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import FrozenDict
 
 
 class RankedTests(ByVariable[float]):
@@ -51,14 +52,17 @@ def rank_tests(
     network = tree.network
     name, findings = network[target].name, checked_evidence(network, evidence)
     prices = None if costs is None else _checked_costs(network, costs)
-    marginal, by_state = Conditioned.of(tree, findings).marginals_by_state(name, "Ranking the tests")
-    possible, independent = marginal > 0, separated(network, name, findings)
+    given, independent = tree.situation(findings), separated(network, name, findings)
+    marginal = given.posterior.marginals[name]
+    marginal = marginal[marginal > 0]
+    by_state = _information(marginal, given.marginals_by_state(name))
+    totals = np.add.reduceat(by_state, given.model.problem.offsets[:-1]).clip(0).tolist()
     bits = {
-        other: 0.0 if other in independent else _information(marginal[possible], given[:, possible])
-        for other, given in by_state.items()
-        if not isinstance(findings.get(other), str)
+        other: 0.0 if other in independent else total
+        for other, total in zip(network, totals, strict=True)
+        if other != name and not isinstance(findings.get(other), str)
     }
-    entropy = abs(float(marginal[possible] @ np.log2(marginal[possible])))
+    entropy = abs(float(marginal @ np.log2(marginal)))
     return RankedTests(name, entropy, bits, prices)
 
 
@@ -69,10 +73,10 @@ def _checked_costs(network: Network, costs: object) -> Mapping[str, float]:
     return FrozenDict(dict.fromkeys(network, 1.0) | given)
 
 
-@np.errstate(under="ignore")
-def _information(target: Array, given: Array) -> float:
-    """`given[state, target's state]` is a variable's marginal given each state of the target."""
+@np.errstate(all="ignore")
+def _information(target: Array, given: Array) -> Array:
+    """Each state's part in the mutual information. `given` is its probability by the target's state."""
     joint = given * target
-    states, cases = np.nonzero(joint)
-    gains = np.log2(given[states, cases]) - np.log2(joint.sum(axis=1)[states])
-    return max(0.0, float(joint[states, cases] @ gains))
+    gains = np.log2(given) - np.log2(joint.sum(axis=1, keepdims=True))
+    parts: Array = np.where(joint > 0, joint * gains, 0).sum(axis=1)
+    return parts

@@ -14,9 +14,8 @@ import numpy as np
 from jt_widgets.approximation.colouring import colours
 from jt_widgets.approximation.log_tables import LogTable, merged
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.inference.plans.problem import Index
-from jt_widgets.model import Array
 from jt_widgets.structure import Scope
+from jt_widgets.support.arrays import Array, Index
 
 _MOST_OPTIONS = 64
 _MOST_COMBINED = 4096

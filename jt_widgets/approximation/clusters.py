@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.approximation.circuit import MOST_TERMS, Circuit
 from jt_widgets.approximation.colouring import colours
 from jt_widgets.approximation.factor_graph import FactorGraph, joined
 from jt_widgets.approximation.fixed_point import distance
 from jt_widgets.approximation.log_tables import LogTable
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.inference.plans.problem import Index, sum_by
-from jt_widgets.model import Array
-from jt_widgets.model.names import listing
+from jt_widgets.approximation.result import MOST_TERMS, ApproximationError
+from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Graph, Scope, eliminate
+from jt_widgets.support.arrays import Array, Index, sum_by
+from jt_widgets.support.names import listing
 
 
 class Ascent(NamedTuple):
@@ -28,7 +28,7 @@ class Ascent(NamedTuple):
 class _Colour(NamedTuple):
     """Clusters that share no table, so that they can all be updated at once."""
 
-    circuit: Circuit
+    models: SmallModels
     cells: Index
 
 
@@ -67,13 +67,15 @@ class Clusters:
         colour_of, self._colours = colours(groups, reduced.problem.scopes), []
         for colour in sorted(set(colour_of)):
             members = [number for number, own_colour in enumerate(colour_of) if own_colour == colour]
-            circuit = Circuit(counts, _refusal(reduced, max((groups[n] for n in members), key=len)))
+            models = SmallModels(counts)
             for number in members:
-                circuit.add(parts_of[number], _order(groups[number], parts_of[number], counts))
+                models.add(parts_of[number], _order(groups[number], parts_of[number], counts))
+            if models.terms > MOST_TERMS:
+                raise ApproximationError(_refusal(reduced, max((groups[n] for n in members), key=len)))
             self._colours.append(
-                _Colour(circuit, joined([cells[parts[p]] for n in members for p in parts_of[n]]))
+                _Colour(models, joined([cells[parts[p]] for n in members for p in parts_of[n]]))
             )
-        self.terms = sum(colour.circuit.terms + len(self._cell_of_entry) for colour in self._colours)
+        self.terms = sum(colour.models.terms + len(self._cell_of_entry) for colour in self._colours)
 
     def ascend(self, start: Array, tolerance: float, most: int) -> Ascent:
         """Coordinate ascent, from clusters whose variables are pulled towards the log marginals `start`."""
@@ -93,7 +95,7 @@ class Clusters:
         return Ascent(probabilities[: self._state_count], float(bound), iterations, change <= tolerance)
 
     def _solve(self, colour: _Colour, fields: Array, beliefs: Array) -> float:
-        log_z, beliefs[colour.cells] = colour.circuit.run((self._inner + fields)[colour.cells])
+        log_z, beliefs[colour.cells] = colour.models.run((self._inner + fields)[colour.cells])
         return float(log_z.sum())
 
     def _fields(self, beliefs: Array) -> Array:

@@ -10,15 +10,14 @@ from math import prod
 
 import numpy as np
 
-from jt_widgets.approximation.circuit import MOST_TERMS, Circuit
-from jt_widgets.approximation.factor_graph import joined, log_sum_by
+from jt_widgets.approximation.factor_graph import joined
 from jt_widgets.approximation.fixed_point import Iteration, Sweep, residual_of, settle
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Estimate
+from jt_widgets.approximation.result import MOST_TERMS, ApproximationError, Estimate
 from jt_widgets.approximation.spanning import Forest
-from jt_widgets.inference.plans.problem import Index, sum_by
-from jt_widgets.model import Array
+from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Scope
+from jt_widgets.support.arrays import Array, Index, log_sum_by, sum_by
 
 _DEFAULT_WORK = 100_000_000
 _REFUSAL = (
@@ -58,7 +57,7 @@ class _TreeModel:
         self._cells, end = {}, 0
         for scope in scopes:
             self._cells[scope] = np.arange(end, end := end + prod(reduced.counts[v] for v in scope))
-        self._tree, self.subtrees = Circuit(reduced.counts, _REFUSAL), Circuit(reduced.counts, _REFUSAL)
+        self._tree, self.subtrees = SmallModels(reduced.counts), SmallModels(reduced.counts)
         self._tree.add(
             scopes, [*reversed(forest.depths), *(v for v, n in enumerate(reduced.counts) if n == 1)]
         )
@@ -77,6 +76,8 @@ class _TreeModel:
                 inside = set(members)
                 own = [(forest.parents[v], v) if forest.parents.get(v) in inside else (v,) for v in members]
                 self.subtrees.add([*own, table.scope], sorted(members, key=table.scope.__contains__))
+                if self.subtrees.terms > MOST_TERMS:
+                    raise ApproximationError(_REFUSAL)
                 covered += own
                 # NaN marks the cells that each sweep fills in.
                 leaves.append(np.full(sum(len(self._cells[scope]) for scope in own), np.nan))

@@ -6,17 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from jt_widgets.approximation.log_tables import LogTable
-from jt_widgets.inference.plans.problem import Index, sum_by
-from jt_widgets.inference.queries.arithmetic import log_of
-from jt_widgets.model import Array
-
-
-def log_sum_by(groups: Index, logs: Array, count: int) -> Array:
-    """For each of `count` groups, the log of the sum of its members, which are finite."""
-    peaks = np.full(count, -np.inf)
-    np.maximum.at(peaks, groups, logs)
-    peaks += log_of(sum_by(groups, np.exp(logs - peaks[groups]), count))
-    return peaks
+from jt_widgets.support.arrays import Array, Index, sum_by
 
 
 def joined(parts: Sequence[Index]) -> Index:

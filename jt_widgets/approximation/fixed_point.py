@@ -8,8 +8,9 @@ import numpy as np
 
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import Estimate
-from jt_widgets.model import Array, ModelError
-from jt_widgets.model.arguments import finite_number, whole_number
+from jt_widgets.support.arguments import finite_number, whole_number
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
 
 # Two runs whose marginals lie further apart than this have found different answers.
 DISAGREEMENT = 0.05

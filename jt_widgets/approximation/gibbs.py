@@ -9,9 +9,9 @@ from jt_widgets.approximation.blocks import Batch, batches, forward_batches
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import Estimate
 from jt_widgets.approximation.starts import starts
-from jt_widgets.inference.plans.problem import Index
-from jt_widgets.model import Array, BayesianNetwork
-from jt_widgets.model.arguments import whole_number
+from jt_widgets.model import BayesianNetwork
+from jt_widgets.support.arguments import whole_number
+from jt_widgets.support.arrays import Array, Index
 
 _DEFAULT_WORK = 150_000_000
 _WORK_PER_BATCH = 3000

@@ -12,10 +12,9 @@ import numpy as np
 from jt_widgets.approximation.proposals import Proposal, proposals
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import ApproximationError, Estimate
-from jt_widgets.inference.plans.problem import sum_by
-from jt_widgets.inference.queries.batches import chunks
-from jt_widgets.model import Array, BayesianNetwork
-from jt_widgets.model.arguments import whole_number
+from jt_widgets.model import BayesianNetwork
+from jt_widgets.support.arguments import whole_number
+from jt_widgets.support.arrays import Array, chunks, sum_by
 
 _DEFAULT_CELLS = 20_000_000
 _CHUNK_CELLS = 4_000_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.model import Array
 from jt_widgets.structure import Scope
+from jt_widgets.support.arrays import Array
 
 
 class LogTable(NamedTuple):

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from networkx.utils import UnionFind
 
-from jt_widgets.approximation.factor_graph import FactorGraph, log_sum_by
+from jt_widgets.approximation.factor_graph import FactorGraph
 from jt_widgets.approximation.fixed_point import Iteration, Run, Sweep, residual_of, settle
 from jt_widgets.approximation.log_tables import LogTable
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import Estimate
-from jt_widgets.inference.plans.problem import sum_by
-from jt_widgets.model import Array
+from jt_widgets.support.arrays import Array, log_sum_by, sum_by
 
 _TREE_TOLERANCE = 1e-11
 _ROUGH = Iteration(damping=0.3, tolerance=1e-3, most=60)

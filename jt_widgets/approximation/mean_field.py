@@ -14,9 +14,9 @@ from jt_widgets.approximation.fixed_point import DISAGREEMENT, distance
 from jt_widgets.approximation.loopy import Propagation
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import Estimate
-from jt_widgets.model import ModelError
-from jt_widgets.model.arguments import finite_number, whole_number
-from jt_widgets.model.names import as_names, listing
+from jt_widgets.support.arguments import finite_number, whole_number
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import as_names, listing
 
 _DEFAULT_WORK = 50_000_000
 

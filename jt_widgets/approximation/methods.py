@@ -13,11 +13,11 @@ from jt_widgets.approximation.loopy import loopy
 from jt_widgets.approximation.mean_field import mean_field
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import Approximation, Estimate
-from jt_widgets.inference.plans.problem import Normaliser
-from jt_widgets.model import BayesianNetwork, Likelihood, ModelError
-from jt_widgets.model.names import suggestion
+from jt_widgets.model import BayesianNetwork, Likelihood
 from jt_widgets.model.samples import Seed, generator
-from jt_widgets.model.values import FrozenDict
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.names import suggestion
 
 
 class _Method(NamedTuple):
@@ -67,7 +67,7 @@ def approximate(
         raise ModelError(f"{method!r} has no option {min(unknown)!r}. {suggestion(min(unknown), known)}")
     reduced = Reduced(network, evidence)
     return Approximation(
-        reduced.network,
+        reduced.model,
         reduced.evidence,
         method,
         title,
@@ -77,7 +77,7 @@ def approximate(
 
 def _whole(reduced: Reduced, found: Estimate) -> Estimate:
     """The estimate for all of the network's states, of which only those that are ruled out are exactly 0."""
-    flat = reduced.expanded(Normaliser(reduced.problem)(found.flat).clip(np.finfo(float).tiny))
+    flat = reduced.expanded(reduced.problem.normalised(found.flat).clip(np.finfo(float).tiny))
     found = found._replace(flat=flat)
     if found.errors is not None:
         found = found._replace(errors=reduced.expanded(found.errors))

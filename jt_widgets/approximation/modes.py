@@ -8,10 +8,10 @@ import numpy as np
 from jt_widgets.approximation.blocks import batches
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.starts import starts
-from jt_widgets.model.arguments import whole_number
-from jt_widgets.model.display import Displayable
 from jt_widgets.model.samples import Seed, generator
-from jt_widgets.model.values import FrozenDict, Immutable
+from jt_widgets.support.arguments import whole_number
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.immutable import FrozenDict, Immutable
 
 # A smaller gain may be rounding, and following it might never end.
 _LEAST_GAIN = 1e-10

@@ -6,9 +6,7 @@ import numpy as np
 
 from jt_widgets.approximation.loopy import Propagation
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.inference.plans.problem import Index, sum_by
-from jt_widgets.inference.queries.arithmetic import log_of, shares
-from jt_widgets.model import Array
+from jt_widgets.support.arrays import Array, Index, log_of, shares, sum_by
 
 # The share of the guided draws that follow the plain table, which bounds their weights.
 _UNGUIDED = 0.05

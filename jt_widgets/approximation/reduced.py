@@ -9,15 +9,14 @@ import numpy as np
 
 from jt_widgets.approximation.log_tables import LogTable, merged
 from jt_widgets.approximation.result import ApproximationError
-from jt_widgets.inference.clashes import contradiction, impossible
-from jt_widgets.inference.conflict import minimal_conflict
-from jt_widgets.inference.constraints import Constraints, UndecidedError, bits
-from jt_widgets.inference.plans.problem import Problem
-from jt_widgets.inference.queries.arithmetic import log_of
-from jt_widgets.model import Array, BayesianNetwork, Error, Marginal
+from jt_widgets.engine import Constraints, Problem, UndecidedError
+from jt_widgets.interop import as_network
+from jt_widgets.model import BayesianNetwork, Marginal
 from jt_widgets.model.evidence import checked_evidence, finding_weights
-from jt_widgets.model.interop import as_network
-from jt_widgets.model.names import listing
+from jt_widgets.queries.compilation import Compilation
+from jt_widgets.queries.conflicts import allowed_states, conflict_error
+from jt_widgets.support.arrays import Array, log_of
+from jt_widgets.support.names import listing
 
 _MOST_SEARCHES = 20
 
@@ -36,23 +35,26 @@ class Reduced:
                 f"The approximate methods take no jt.Marginal, as on {listing(targets)}: fitting it "
                 "needs exact answers. Observe a state, or give a jt.Likelihood."
             )
-        self.names = list(network)
-        self.numbers = {name: number for number, name in enumerate(network)}
+        self.model = model = Compilation(network)
+        self.names, self.numbers, whole = model.problem.names, model.numbers, model.problem
         ordered = network.topological_order if isinstance(network, BayesianNetwork) else network
         self.order = [self.numbers[name] for name in ordered]
         self._weights = {name: finding_weights(f, network.states[name]) for name, f in self.evidence.items()}
-        whole = Problem.of(network)
         constraints = Constraints(whole, self.order)
-        domains = constraints.narrowed(self._domains(constraints, self.evidence))
+        domains = constraints.narrowed(allowed_states(model, constraints, self.evidence))
         possible = domains is not None and constraints.allow(domains)
         if domains is None or possible is False:
-            raise self._impossible(constraints)
+            raise conflict_error(
+                network,
+                self.evidence,
+                lambda part: constraints.allow(allowed_states(model, constraints, part)),
+            )
         self.confirmed = bool(possible)
         self.kept = [[s for s in range(domain.bit_length()) if domain >> s & 1] for domain in domains]
         self._whole_offsets = whole.offsets
         self.problem = self._narrowed(whole)
         self.counts, self.offsets = self.problem.state_counts, self.problem.offsets
-        self.owners = np.repeat(np.arange(len(self.counts)), self.counts)
+        self.owners = self.problem.owners
 
     def expanded(self, flat: Array) -> Array:
         """Numbers for the states that are left, with zeros put in for the others."""
@@ -127,22 +129,4 @@ class Reduced:
             tables.append(
                 table if shrunk.isdisjoint(scope) else table[np.ix_(*(self.kept[v] for v in scope))]
             )
-        return Problem(tuple(map(len, self.kept)), tuple(scopes), tuple(tables)).cut({})
-
-    def _domains(self, constraints: Constraints, names: Iterable[str]) -> list[int]:
-        domains = list(constraints.everything)
-        for name in names:
-            domains[self.numbers[name]] = bits(self._weights[name])
-        return domains
-
-    def _impossible(self, constraints: Constraints) -> Error:
-        verdicts = []
-
-        def possible(names: list[str]) -> bool:
-            verdicts.append(constraints.allow(self._domains(constraints, names)))
-            return verdicts[-1] is not False
-
-        conflict = minimal_conflict(list(self.evidence), possible)
-        if not conflict:
-            return contradiction()
-        return impossible(self.network, self.evidence, conflict, is_minimal=None not in verdicts)
+        return Problem(tuple(map(len, self.kept)), tuple(scopes), tuple(tables), self.names).cut({})

@@ -7,9 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.inference import Posterior
-from jt_widgets.model import Array, BayesianNetwork, Error, Evidence, Network
-from jt_widgets.model.values import FrozenDict, read_only
+from jt_widgets.model import Evidence
+from jt_widgets.queries import Posterior
+from jt_widgets.queries.compilation import Compilation
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.errors import Error
+from jt_widgets.support.immutable import FrozenDict
+
+# Of the models that a method solves exactly in each iteration.
+MOST_TERMS = 6_000_000
 
 
 class ApproximationError(Error):
@@ -53,10 +59,10 @@ class Approximation(Posterior):
     _errors: Array | None
 
     def __init__(
-        self, network: Network, evidence: Evidence, method: str, title: str, found: Estimate
+        self, model: Compilation, evidence: Evidence, method: str, title: str, found: Estimate
     ) -> None:
-        source = _MarginalsOnly(0.0 if isinstance(network, BayesianNetwork) else nan)
-        super().__init__(network, evidence, found.flat, found.log_z, source, exact=False)
+        source = _MarginalsOnly(nan if model.log_total is None else model.log_total)
+        super().__init__(model, evidence, found.flat, found.log_z, source, exact=False)
         ending = f" has not converged: {found.doubt}" if found.doubt else f", {found.effort}"
         if not found.doubt and found.errors is None:
             ending += "; its error is unknown, and can be large"
@@ -71,12 +77,7 @@ class Approximation(Posterior):
     @cached_property
     def standard_errors(self) -> Mapping[str, Array] | None:
         """Laid out like `marginals`; None unless the method samples."""
-        errors, end = self._errors, 0
-        if errors is None:
-            return None
-        return FrozenDict(
-            {name: errors[end : (end := end + len(s))] for name, s in self.network.states.items()}
-        )
+        return None if self._errors is None else self._model.by_variable(self._errors)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -8,8 +8,9 @@ import networkx as nx
 import numpy as np
 
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.model import Array, ModelError
-from jt_widgets.model.names import as_names
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import as_names
 
 
 class Forest:

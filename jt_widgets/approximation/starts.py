@@ -7,8 +7,8 @@ import numpy as np
 from jt_widgets.approximation.loopy import Propagation
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.result import ApproximationError
-from jt_widgets.inference.constraints import UndecidedError
-from jt_widgets.inference.plans.problem import Index
+from jt_widgets.engine import UndecidedError
+from jt_widgets.support.arrays import Index
 
 _MOST_FAILURES = 2
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from jt_widgets.analysis import Comparison, RankedTests, Reasons, Sensitivity
+from jt_widgets.displays.bundle import mime_bundle
 from jt_widgets.displays.tables import html_table
 from jt_widgets.displays.tornado import tornado_svg
 from jt_widgets.drawing.markup import Markup, tag
-from jt_widgets.inference.queries.explanations import Explanation, Explanations
 from jt_widgets.learning import FitResult
-from jt_widgets.model.columns import Columns
-from jt_widgets.model.display import mime_bundle
-from jt_widgets.model.names import listing
-from jt_widgets.model.numerals import from_log, percentages
+from jt_widgets.queries.explanations import Explanation, Explanations
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.names import listing
+from jt_widgets.support.numerals import from_log, percentages
 
 _MOST_COLUMNS = 40
 _MOST_SAMPLES = 10

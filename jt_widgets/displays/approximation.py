@@ -1,9 +1,9 @@
 """What a notebook shows for a local mode, and for the methods compared."""
 
 from jt_widgets.approximation import LocalMode, MethodComparison, MethodRow
+from jt_widgets.displays.bundle import mime_bundle
 from jt_widgets.displays.tables import html_table
-from jt_widgets.model.display import mime_bundle
-from jt_widgets.model.numerals import from_log
+from jt_widgets.support.numerals import from_log
 
 
 @mime_bundle.register

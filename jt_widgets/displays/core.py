@@ -3,15 +3,15 @@
 from itertools import product
 
 from jt_widgets.displays import posteriors
+from jt_widgets.displays.bundle import mime_bundle
 from jt_widgets.displays.tables import html_table
 from jt_widgets.drawing.clique_scene import clique_scene
 from jt_widgets.drawing.graph_scenes import network_scene, title_of
 from jt_widgets.drawing.placement import placed
 from jt_widgets.drawing.svg import scene_svg
-from jt_widgets.inference import JunctionTree, Posterior
 from jt_widgets.model import Factor, Network
-from jt_widgets.model.display import mime_bundle
-from jt_widgets.model.numerals import count, percentages
+from jt_widgets.queries import JunctionTree, Posterior
+from jt_widgets.support.numerals import count, percentages
 
 # A picture of more would swell the notebook, and be too small to read.
 MOST_DRAWN = 150

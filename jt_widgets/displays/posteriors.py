@@ -6,10 +6,10 @@ from math import isnan
 from jt_widgets.approximation import Approximation
 from jt_widgets.drawing.graph_scenes import network_scene
 from jt_widgets.drawing.svg import Reading, scene_svg
-from jt_widgets.inference import Posterior
 from jt_widgets.model import BayesianNetwork, Evidence, Likelihood, Network
 from jt_widgets.model.evidence import describe_finding, finding_kind
-from jt_widgets.model.numerals import from_log
+from jt_widgets.queries import Posterior
+from jt_widgets.support.numerals import from_log
 
 
 def posterior_svg(network: Network, posterior: Posterior, interventions: Mapping[str, str]) -> str:

@@ -7,9 +7,9 @@ from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import TableSheet, sheet_of
 from jt_widgets.drawing.graph_scenes import title_of
-from jt_widgets.inference import JunctionTree
-from jt_widgets.model.numerals import from_log
-from jt_widgets.model.typed_numbers import parse_number
+from jt_widgets.queries import JunctionTree
+from jt_widgets.support.numerals import from_log
+from jt_widgets.support.typed_numbers import parse_number
 
 _MOST_EXPLANATIONS = 20
 _TORNADO_BARS = 12

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from io import StringIO
 
 from jt_widgets.document.sheets import Sheet
-from jt_widgets.model import ModelError
 from jt_widgets.model.labels import Level, cell_numbers
-from jt_widgets.model.matching import Matcher
-from jt_widgets.model.typed_numbers import NUMBER, parse_number
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.typed_numbers import NUMBER, parse_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

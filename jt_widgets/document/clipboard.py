@@ -6,8 +6,8 @@ from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.drawing.layered import GAP_X
 from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network, node_edits
-from jt_widgets.model.footprint import MONITOR_WIDTH
-from jt_widgets.model.names import unused_name
+from jt_widgets.support.monitor_size import MONITOR_WIDTH
+from jt_widgets.support.names import unused_name
 
 _copied: list[tuple[Network, Sequence[str]]] = []
 

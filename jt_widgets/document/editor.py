@@ -8,8 +8,9 @@ from jt_widgets.document.following import StateNames, follow, renames
 from jt_widgets.document.requests import RequestError, Requests
 from jt_widgets.document.solution import Means, Solution, solve
 from jt_widgets.drawing.placement import is_mostly_placed, placed
-from jt_widgets.model import CycleError, Document, Evidence, ImpossibleEvidenceError, Marginal, Network
+from jt_widgets.model import Document, Evidence, Marginal, Network
 from jt_widgets.model.evidence import describe_finding
+from jt_widgets.support.errors import CycleError, ImpossibleEvidenceError
 
 UNDO_STEPS = 200
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 from jt_widgets.document.editor import REQUESTS, Editor, Notice, without
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import BayesianNetwork, Document, EvidenceError, Finding, Likelihood, Marginal
+from jt_widgets.model import BayesianNetwork, Document, Finding, Likelihood, Marginal
 from jt_widgets.model.evidence import check_spelling, ruled_out
-from jt_widgets.model.typed_numbers import parse_number
+from jt_widgets.support.errors import EvidenceError
+from jt_widgets.support.typed_numbers import parse_number
 
 
 @REQUESTS.add

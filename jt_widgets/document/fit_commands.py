@@ -3,14 +3,14 @@
 from io import BytesIO
 from typing import Literal
 
+from jt_widgets.data import read_cases
 from jt_widgets.document.editor import REQUESTS, Editor, Notice
 from jt_widgets.document.exchange import uploaded_bytes
 from jt_widgets.document.requests import RequestError
 from jt_widgets.learning import fit
 from jt_widgets.learning.fitting import fittable
 from jt_widgets.learning.records import cells_to_judge, count_columns
-from jt_widgets.model.tabular import read_cases
-from jt_widgets.model.typed_numbers import parse_number
+from jt_widgets.support.typed_numbers import parse_number
 
 _MOST_NAMED_ROWS = 500
 

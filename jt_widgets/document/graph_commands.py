@@ -9,9 +9,10 @@ from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import sheet_of
 from jt_widgets.drawing.placement import free_spot, laid_out
-from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, ModelError, Network, Node
-from jt_widgets.model.names import as_names, listing, unused_name
-from jt_widgets.model.values import check_table_size
+from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network, Node
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import as_names, listing, unused_name
 
 # Far below the library's own limit: a larger table is a slip of the mouse, not something to fill in.
 MOST_DRAWN_CELLS = 1_000_000

@@ -7,7 +7,8 @@ from jt_widgets.document.editor import Editor, identical
 from jt_widgets.document.filed import Filed
 from jt_widgets.document.linked_file import LinkedFile
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import Document, Error
+from jt_widgets.model import Document
+from jt_widgets.support.errors import Error
 
 # Only these requests bring the newest draft up to date. Any other may lose something, so it starts anew.
 BUILDING = (

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from jt_widgets import formats
 from jt_widgets.formats import disk
-from jt_widgets.model import BayesianNetwork, Document, FormatError
+from jt_widgets.model import BayesianNetwork, Document
+from jt_widgets.support.errors import FormatError
 
 
 class LinkedFile:

@@ -5,8 +5,8 @@ from jt_widgets.document.analysis_requests import exact_tree
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.solution import CONDITIONING
-from jt_widgets.inference.conditioning.work import DEFAULT_WORK_LIMIT, duration
-from jt_widgets.model.numerals import count
+from jt_widgets.queries import DEFAULT_WORK_LIMIT
+from jt_widgets.support.numerals import count, duration
 
 
 @REQUESTS.add

@@ -8,8 +8,8 @@ from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.drawing.graph_scenes import variable_scene
 from jt_widgets.drawing.scene import link
 from jt_widgets.lessons import treewidth
-from jt_widgets.model.numerals import count
 from jt_widgets.structure import HEURISTICS, Graph, Step, eliminate, moral_graph
+from jt_widgets.support.numerals import count
 
 _SECONDS_FOR_TREEWIDTH = 0.5
 

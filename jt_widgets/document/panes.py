@@ -8,8 +8,8 @@ from jt_widgets.drawing.clique_scene import clique_holding, clique_scene
 from jt_widgets.drawing.graph_scenes import moral_scene, network_scene, triangulated_scene
 from jt_widgets.drawing.scene import Scene
 from jt_widgets.drawing.svg import scene_svg
-from jt_widgets.model import ModelError
-from jt_widgets.model.names import suggestion
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import suggestion
 
 PaneName: TypeAlias = Literal["network", "moral", "triangulated", "cliques"]
 PANES: tuple[PaneName, ...] = get_args(PaneName)

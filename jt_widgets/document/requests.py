@@ -7,7 +7,7 @@ from math import isfinite
 from types import UnionType
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
-from jt_widgets.model import Error
+from jt_widgets.support.errors import Error
 
 Subject = TypeVar("Subject")
 P = ParamSpec("P")

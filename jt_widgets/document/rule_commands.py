@@ -7,9 +7,10 @@ import numpy as np
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import Array, BayesianNetwork, Deterministic, Node, NoisyMax
+from jt_widgets.model import BayesianNetwork, Deterministic, Node, NoisyMax
 from jt_widgets.model.ranking import off_by_name, ranking_by_name
 from jt_widgets.model.rows import normalised_rows
+from jt_widgets.support.arrays import Array
 
 
 @REQUESTS.add

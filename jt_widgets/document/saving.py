@@ -12,9 +12,10 @@ from jt_widgets.formats import Renaming, dump_document, parse_document, write_at
 from jt_widgets.formats.disk import FilePath
 from jt_widgets.formats.problems import NewerVersionError, in_file, warn
 from jt_widgets.formats.registry import GENIE, NATIVE, Format, format_of
-from jt_widgets.model import Document, FormatError, Network
-from jt_widgets.model.interop import as_network
-from jt_widgets.model.names import listing
+from jt_widgets.interop import as_network
+from jt_widgets.model import Document, Network
+from jt_widgets.support.errors import FormatError
+from jt_widgets.support.names import listing
 
 
 def save(

@@ -8,8 +8,8 @@ from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.solution import intervened
 from jt_widgets.model import Document, Scenario
-from jt_widgets.model.names import as_name
-from jt_widgets.model.numerals import percentages
+from jt_widgets.support.names import as_name
+from jt_widgets.support.numerals import percentages
 
 _MOST_DIFFERENCES = 50
 

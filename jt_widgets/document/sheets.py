@@ -9,7 +9,8 @@ import numpy as np
 
 from jt_widgets.document.requests import RequestError
 from jt_widgets.drawing.graph_scenes import table_kind
-from jt_widgets.model import Array, BayesianNetwork, Deterministic, MarkovNetwork, Network, Node, NoisyMax
+from jt_widgets.model import BayesianNetwork, Deterministic, MarkovNetwork, Network, Node, NoisyMax
+from jt_widgets.support.arrays import Array
 
 Axis: TypeAlias = tuple[str, tuple[str, ...]]
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from jt_widgets.approximation import approximate
-from jt_widgets.inference import JunctionTree, Posterior
-from jt_widgets.inference.conditioning.work import DEFAULT_WORK_LIMIT, Progress
-from jt_widgets.model import BayesianNetwork, Document, Error, ImpossibleEvidenceError, Network, TooLargeError
+from jt_widgets.engine import Progress
+from jt_widgets.model import BayesianNetwork, Document, Network
+from jt_widgets.queries import DEFAULT_WORK_LIMIT, JunctionTree, Posterior
+from jt_widgets.support.errors import Error, ImpossibleEvidenceError, TooLargeError
 
 CONDITIONING = "conditioning"
 

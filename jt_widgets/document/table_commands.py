@@ -11,8 +11,10 @@ from jt_widgets.document.cells import Cells, block_text, parse_block, parse_cell
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import Sheet, sheet_of
-from jt_widgets.model import Array, MarkovNetwork, ModelError
+from jt_widgets.model import MarkovNetwork
 from jt_widgets.model.rows import normalised_rows
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
 
 
 @REQUESTS.add

@@ -7,8 +7,8 @@ import numpy as np
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import TooLargeError
-from jt_widgets.model.numerals import count
+from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.numerals import count
 
 _MOST_BELIEF_CELLS = 4_000_000
 _MOST_BELIEF_ROWS = 150

@@ -12,7 +12,7 @@ from jt_widgets.drawing.routing import routed
 from jt_widgets.drawing.scene import Box, Link, Scene, clipped, link, text_width
 from jt_widgets.drawing.tree_layout import tree_columns
 from jt_widgets.model import Network
-from jt_widgets.model.numerals import count
+from jt_widgets.support.numerals import count
 
 _LINE_HEIGHT = 16
 _MOST_LINES = 8

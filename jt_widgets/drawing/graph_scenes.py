@@ -4,10 +4,10 @@ from collections.abc import Container, Iterable, Mapping
 
 from jt_widgets.drawing.routing import routed
 from jt_widgets.drawing.scene import Box, Link, LinkKind, Scene, clipped, link, text_width
-from jt_widgets.inference import JunctionTree
 from jt_widgets.model import BayesianNetwork, Deterministic, Network, Node, NoisyMax, Variable
-from jt_widgets.model.footprint import MONITOR_WIDTH, monitor_size
+from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import marriages
+from jt_widgets.support.monitor_size import MONITOR_WIDTH, monitor_size
 
 _PILL_HEIGHT = 28
 _PILL_PADDING = 20

@@ -9,7 +9,7 @@ import numpy as np
 
 from jt_widgets.drawing.layered import GAP_X, GAP_Y, layered_layout
 from jt_widgets.model import BayesianNetwork, Network, Position
-from jt_widgets.model.footprint import monitor_size
+from jt_widgets.support.monitor_size import monitor_size
 
 N = TypeVar("N", bound=Network)
 

@@ -5,7 +5,8 @@ from math import hypot, tanh
 import numpy as np
 
 from jt_widgets.drawing.scene import Box, Link, Scene
-from jt_widgets.model import Array, Position
+from jt_widgets.model import Position
+from jt_widgets.support.arrays import Array
 
 # Larger pictures are too dense for a single bend to help.
 _MOST_PAIRS = 60_000

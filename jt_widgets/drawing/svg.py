@@ -8,9 +8,10 @@ import numpy as np
 
 from jt_widgets.drawing.markup import Markup, tag
 from jt_widgets.drawing.scene import Box, Link, Scene, clipped, text_width
-from jt_widgets.model import Array, Position
-from jt_widgets.model.footprint import HEADER_HEIGHT, MOST_ROWS, PADDING, ROW_HEIGHT
-from jt_widgets.model.numerals import percentages
+from jt_widgets.model import Position
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.monitor_size import HEADER_HEIGHT, MOST_ROWS, PADDING, ROW_HEIGHT
+from jt_widgets.support.numerals import percentages
 
 _INK, _MUTED, _LINE, _PAPER, _SHADE = "#1b2433", "#566174", "#7d889b", "#ffffff", "#edf1f7"
 _BAR, _FINDING, _FINDING_BAR = "#a9cbf7", "#9a4a06", "#fbd08a"

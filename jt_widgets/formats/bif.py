@@ -14,7 +14,8 @@ from jt_widgets.formats.problems import Problem, unsupported
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, numbers, unquoted, written_rows
 from jt_widgets.formats.writing import bayesian_network
-from jt_widgets.model import Array, Document
+from jt_widgets.model import Document
+from jt_widgets.support.arrays import Array
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*[\s\S]*?\*/")

@@ -14,7 +14,7 @@ from typing import IO, Any, TypeAlias
 
 from jt_widgets.formats.problems import Problem
 from jt_widgets.formats.text import Content
-from jt_widgets.model import FormatError
+from jt_widgets.support.errors import FormatError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = FilePath | IO[bytes] | IO[str]

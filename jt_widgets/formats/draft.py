@@ -10,11 +10,12 @@ import numpy as np
 from jt_widgets.formats.problems import Problem, at_line, warn
 from jt_widgets.formats.spacing import spaced
 from jt_widgets.formats.text import unrounded
-from jt_widgets.model import Array, BayesianNetwork, Document, Finding, Node, Position, Variable
-from jt_widgets.model.names import as_names, listing, suggestion
+from jt_widgets.model import BayesianNetwork, Document, Finding, Node, Position, Variable
 from jt_widgets.model.rules import Rule
-from jt_widgets.model.values import check_table_size
 from jt_widgets.model.variable import States
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.names import as_names, listing, suggestion
 
 # A short file can declare huge tables by a default row or a rule, so their sum has a limit too.
 MAX_FILE_CELLS = 100_000_000

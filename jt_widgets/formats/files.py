@@ -12,8 +12,8 @@ from jt_widgets.formats.registry import NATIVE, UAI, WRITABLE, find_format, form
 from jt_widgets.formats.text import Content
 from jt_widgets.formats.uai import read_evidence
 from jt_widgets.model import Document, Finding, Network
-from jt_widgets.model.decoding import refuse_binary
-from jt_widgets.model.names import listing
+from jt_widgets.support.decoding import refuse_binary
+from jt_widgets.support.names import listing
 
 
 def load(source: Source, format: str | None = None) -> Network:

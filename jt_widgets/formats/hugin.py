@@ -13,9 +13,10 @@ from jt_widgets.formats.problems import Problem, at_line, decision_node, unsuppo
 from jt_widgets.formats.states import interval_names, point_names, state_names
 from jt_widgets.formats.text import Content, numbers, quoted, unquoted, unrounded, written_rows
 from jt_widgets.formats.writing import bayesian_network
-from jt_widgets.model import Array, Document, Node
-from jt_widgets.model.names import listing
+from jt_widgets.model import Document, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.names import listing
 
 _BESIDE_DATA = {"data", "experience", "fading", "model_data", "model_nodes", "samples_per_interval"}
 _PUNCTUATION = str.maketrans("(),", "   ")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jt_widgets.formats.problems import Problem, warn
 from jt_widgets.formats.writing import NOT_TEXT
 from jt_widgets.model import BayesianNetwork, Network, Node
-from jt_widgets.model.names import listing
+from jt_widgets.support.names import listing
 
 _OFFER = "Save with identifiers=True, or with Make identifiers in Save as, to rename such names."
 _KEEPS_ALL = "Save as .xmlbif or .jt.json to keep any text."

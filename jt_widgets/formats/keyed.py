@@ -7,8 +7,8 @@ import numpy as np
 
 from jt_widgets.formats.draft import NodeDraft
 from jt_widgets.formats.problems import Problem
-from jt_widgets.model import Array
-from jt_widgets.model.names import suggestion
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.names import suggestion
 
 
 class Entry(NamedTuple):

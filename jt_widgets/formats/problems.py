@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from jt_widgets.model import EvidenceError, FormatError, ModelError, TooLargeError
+from jt_widgets.support.errors import EvidenceError, FormatError, ModelError, TooLargeError
 
 
 class FormatWarning(UserWarning):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.model import Position, Positions
-from jt_widgets.model.footprint import MOST_ROWS, monitor_size
+from jt_widgets.support.monitor_size import MOST_ROWS, monitor_size
 
 # Room for an arrow between two monitors.
 _GAP = 24

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from jt_widgets.formats.problems import Problem, excerpt
-from jt_widgets.model import Array
-from jt_widgets.model.decoding import as_text
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.decoding import as_text
 
 # A file opened in text mode has been decoded already.
 Content: TypeAlias = bytes | str

@@ -9,9 +9,11 @@ import numpy as np
 from jt_widgets.formats.draft import MAX_FILE_STATES
 from jt_widgets.formats.problems import Problem, at_line, excerpt, warn
 from jt_widgets.formats.text import Content, decoded, number, rows, unrounded
-from jt_widgets.model import Array, BayesianNetwork, Document, Factor, MarkovNetwork, ModelError, Node
+from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
-from jt_widgets.model.values import check_table_size
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
 
 # A Bayesian network normalises its rows. All of them together may move the answers by no more than this.
 _ROUNDING = 5e-7

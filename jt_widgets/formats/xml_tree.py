@@ -11,7 +11,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from jt_widgets.formats.problems import Problem
 from jt_widgets.formats.text import Content, decoded, numbers
-from jt_widgets.model import Array
+from jt_widgets.support.arrays import Array
 
 _DECLARATION = re.compile(r"(?i)(\s*+)(<\?xml\s[^>]*+>)")
 _ENCODING = re.compile(rb"""(?i)\s*+<\?xml\s[^>]*?encoding\s*=\s*["']([-.\w]+)""")

@@ -1,20 +1,18 @@
 """How often each cell of each table occurs in the data: counted, or expected where there are gaps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.inference import JunctionTree
-from jt_widgets.inference.plans.problem import Problem
-from jt_widgets.inference.plans.scheduling import build_schedule
-from jt_widgets.inference.queries.arithmetic import log_of
-from jt_widgets.inference.queries.batches import Derivatives, chunk_size, chunks, derivatives, observations
-from jt_widgets.model import Array, BayesianNetwork
-from jt_widgets.model.tabular import GAP, Cases
+from jt_widgets.data import GAP, Cases
+from jt_widgets.engine import Batch, Solver
+from jt_widgets.model import BayesianNetwork
+from jt_widgets.queries.compilation import Compilation
 from jt_widgets.structure import factor_scopes
+from jt_widgets.support.arrays import Array, log_of
 
 
 class Expectation(NamedTuple):
@@ -47,10 +45,9 @@ class Counter:
             for name in reversed(network.topological_order):
                 for parent in network[name].parents:
                     self._bears_on[parent] |= self._bears_on[name]
-            problem, tree = Problem.of(network), JunctionTree(network, memory_limit=memory_limit)
-            self._schedule = build_schedule(problem.state_counts, problem.scopes, tree.structure.order)
-            size = chunk_size(self._schedule, tree.memory_limit, "Fitting to data with gaps")
-            self._chunks = chunks(len(first), size)
+            solver = Solver(Compilation(network).problem, None, memory_limit)
+            self._columns = dict(enumerate(self.states[:, self._distinct]))
+            self._batch = Batch(solver, self._columns, None, "Fitting to data with gaps")
 
     def family_counts(self, rows: NDArray[np.bool] | slice = slice(None)) -> list[Array]:
         """For each node, the counts in those of `rows` that have it and all its parents."""
@@ -67,26 +64,23 @@ class Counter:
         """The counts mean nothing if the log-likelihood is -inf."""
         logs, counts = list(map(log_of, tables)), [counted.copy() for counted in self._counted]
         log_likelihood = sum(float(n[n > 0] @ table[n > 0]) for n, table in zip(counts, logs, strict=True))
-        for chunk in self._chunks if self.has_gaps else ():
-            log_z, slopes = self._propagate(tables, chunk, range(len(tables)))
+        for chunk, log_z, posteriors in self._propagate(tables):
             log_likelihood += float(self._repeats[chunk] @ log_z)
             if log_likelihood == -np.inf:
                 break
-            for node, (table, bears_on) in enumerate(zip(logs, self._bears_on.values(), strict=True)):
-                posterior = np.exp(slopes[node] + table.reshape(-1, 1) - log_z)
-                repeats = self._repeats[chunk] * bears_on[chunk]
-                counts[node] += (posterior * repeats).sum(axis=1).reshape(table.shape)
+            for found, posterior, bears_on in zip(counts, posteriors, self._bears_on.values(), strict=True):
+                found += np.einsum("ij,j", posterior, self._repeats[chunk] * bears_on[chunk]).reshape(
+                    found.shape
+                )
         return Expectation(log_likelihood, counts)
 
     def first_impossible_row(self, tables: Sequence[Array]) -> int:
         impossible, complete = np.zeros(len(self._complete), bool), self.states[:, self._complete]
         for table, scope in zip(tables, self._scopes, strict=True):
             impossible[self._complete] |= table[tuple(complete[list(scope)])] == 0
-        for chunk in self._chunks if self.has_gaps else ():
-            impossible[self._distinct[chunk]] = self._propagate(tables, chunk, ()).log_z == -np.inf
+        for chunk, log_z, _ in self._propagate(tables):
+            impossible[self._distinct[chunk]] = log_z == -np.inf
         return int(impossible.argmax())
 
-    def _propagate(self, tables: Sequence[Array], chunk: slice, leaves: Sequence[int]) -> Derivatives:
-        states = self.states[:, self._distinct[chunk]]
-        findings = dict(enumerate(map(observations, states, self._schedule.state_counts)))
-        return derivatives(self._schedule, tables, findings, leaves)
+    def _propagate(self, tables: Sequence[Array]) -> Iterable[tuple[slice, Array, list[Array]]]:
+        return self._batch.run(self._columns, len(self._distinct), tables) if self.has_gaps else ()

@@ -6,11 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from jt_widgets.inference.queries.arithmetic import log_of
 from jt_widgets.learning.counts import Counter
 from jt_widgets.learning.estimators import Estimator
-from jt_widgets.model import Array
 from jt_widgets.model.rows import normalised_rows
+from jt_widgets.support.arrays import Array, log_of
 
 # One array of rows for each node.
 Parameters: TypeAlias = list[Array]

@@ -10,8 +10,9 @@ from typing import Protocol
 import numpy as np
 
 from jt_widgets.learning.noisy import NoisyEstimator
-from jt_widgets.model import Array, BayesianNetwork, Deterministic, Node, NoisyMax
+from jt_widgets.model import BayesianNetwork, Deterministic, Node, NoisyMax
 from jt_widgets.model.rules import Rule
+from jt_widgets.support.arrays import Array
 
 
 class Estimator(Protocol):

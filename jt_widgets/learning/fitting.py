@@ -8,28 +8,22 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from jt_widgets.inference.memory import checked_limit
+from jt_widgets.data import GAP, Cases
+from jt_widgets.interop import as_network
 from jt_widgets.learning.counts import Counter
 from jt_widgets.learning.em import Climb, Climber, Parameters, Point
 from jt_widgets.learning.estimators import Estimator, estimator_for
 from jt_widgets.learning.records import read_records
 from jt_widgets.learning.result import FitResult
-from jt_widgets.model import (
-    Array,
-    BayesianNetwork,
-    Deterministic,
-    EvidenceError,
-    ImpossibleEvidenceError,
-    ModelError,
-    NoisyMax,
-)
+from jt_widgets.model import BayesianNetwork, Deterministic, NoisyMax
 from jt_widgets.model.ancestry import with_ancestors
-from jt_widgets.model.arguments import finite_number, whole_number
-from jt_widgets.model.interop import as_network
-from jt_widgets.model.names import listing
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.samples import Seed, generator
-from jt_widgets.model.tabular import GAP, Cases
+from jt_widgets.support.arguments import finite_number, whole_number
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import EvidenceError, ImpossibleEvidenceError, ModelError
+from jt_widgets.support.memory import checked_limit
+from jt_widgets.support.names import listing
 
 # EM never leaves a zero, so no start has one.
 _LEAST_STARTING_COUNT = 0.5

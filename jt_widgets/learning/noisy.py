@@ -5,8 +5,10 @@ from itertools import compress
 
 import numpy as np
 
-from jt_widgets.model import Array, ModelError, Node, NoisyMax
+from jt_widgets.model import Node, NoisyMax
 from jt_widgets.model.variable import ParentStates
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
 
 
 class NoisyEstimator:

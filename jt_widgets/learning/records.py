@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from jt_widgets.data import GAP, Cases, read_cases
+from jt_widgets.data.cases import CaseBuilder
 from jt_widgets.learning.weights import row_weights
-from jt_widgets.model import Array, BayesianNetwork, EvidenceError, ModelError
-from jt_widgets.model.names import listing
-from jt_widgets.model.tabular import GAP, Cases, read_cases
-from jt_widgets.model.tabular.cases import CaseBuilder
+from jt_widgets.model import BayesianNetwork
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import EvidenceError, ModelError
+from jt_widgets.support.names import listing
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _COUNT_WORD = re.compile(r"n|(count|cnt|freq|weight|wt|wgt|occurrence)s?|frequenc(y|ies)")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from jt_widgets.model import BayesianNetwork
-from jt_widgets.model.display import Displayable
-from jt_widgets.model.names import listing
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.names import listing
 
 
 @dataclass(frozen=True, repr=False)

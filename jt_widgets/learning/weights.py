@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.model import Array, EvidenceError, ModelError
-from jt_widgets.model.names import listing
-from jt_widgets.model.tabular import Cases
-from jt_widgets.model.typed_numbers import as_number
+from jt_widgets.data import Cases
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import EvidenceError, ModelError
+from jt_widgets.support.names import listing
+from jt_widgets.support.typed_numbers import as_number
 
 
 def row_weights(cases: Cases, data: object, weights: Any) -> tuple[Array, Cases]:

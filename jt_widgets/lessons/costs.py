@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from jt_widgets.inference.textbook.buckets import eliminate_buckets
-from jt_widgets.inference.textbook.propagation import Event, hugin, shenoy_shafer
-from jt_widgets.inference.textbook.table import Operations, Tables
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.structure import Order
+from jt_widgets.textbook.buckets import eliminate_buckets
+from jt_widgets.textbook.propagation import Event, hugin, shenoy_shafer
+from jt_widgets.textbook.table import Operations, Tables
 
 # Counting one elimination takes time in proportion to the network, and there is one for each variable.
 _MOST_COUNTED_BUCKETS = 50_000

@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 import networkx as nx
 
+from jt_widgets.interop import as_network
 from jt_widgets.lessons.wording import braced, joined
-from jt_widgets.model import ModelError, Network
-from jt_widgets.model.interop import as_network
+from jt_widgets.model import Network
 from jt_widgets.structure import moral_graph
+from jt_widgets.support.errors import ModelError
 
 
 class Failure(NamedTuple):

@@ -6,10 +6,11 @@ from itertools import islice, product
 
 import numpy as np
 
-from jt_widgets.inference.textbook.table import Table
 from jt_widgets.lessons.formula import Math, plain
-from jt_widgets.model import Array, ModelError
-from jt_widgets.model.numerals import from_log
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.numerals import from_log
+from jt_widgets.textbook.table import Table
 
 _MOST_TERMS = 8
 _MOST_FACTORS = 8

@@ -5,12 +5,13 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any
 
-from jt_widgets.inference import JunctionTree
+from jt_widgets.interop import as_network
 from jt_widgets.lessons.wording import braced
-from jt_widgets.model import BayesianNetwork, EvidenceError, Marginal, ModelError
+from jt_widgets.model import BayesianNetwork, Marginal
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.interop import as_network
+from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import Graph, Order, checked_order, moral_graph
+from jt_widgets.support.errors import EvidenceError, ModelError
 
 
 class Setting:

@@ -10,10 +10,10 @@ from jt_widgets.lessons.narration import ALGORITHMS
 from jt_widgets.lessons.narration.base import Calculation, Narration
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Step
-from jt_widgets.model import ModelError, TooLargeError
 from jt_widgets.model.evidence import describe_finding
-from jt_widgets.model.names import suggestion
 from jt_widgets.structure import Order
+from jt_widgets.support.errors import ModelError, TooLargeError
+from jt_widgets.support.names import suggestion
 
 _MOST_EXPORTED_STEPS = 1500
 

@@ -5,11 +5,11 @@ from math import inf
 from numbers import Real
 from time import monotonic
 
-from jt_widgets.model import ModelError
-from jt_widgets.model.interop import as_network
-from jt_widgets.model.names import suggestion
+from jt_widgets.interop import as_network
 from jt_widgets.structure import moral_graph
 from jt_widgets.structure.treewidth import SEARCHES, bound_treewidth
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import suggestion
 
 
 @dataclass(frozen=True)

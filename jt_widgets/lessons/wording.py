@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jt_widgets.model.numerals import count
+from jt_widgets.support.numerals import count
 
 _MOST_NAMED = 10
 

@@ -2,15 +2,6 @@
 
 from jt_widgets.model.bayesian import BayesianNetwork
 from jt_widgets.model.document import Document, Scenario
-from jt_widgets.model.errors import (
-    CycleError,
-    Error,
-    EvidenceError,
-    FormatError,
-    ImpossibleEvidenceError,
-    ModelError,
-    TooLargeError,
-)
 from jt_widgets.model.evidence import Evidence, Finding, Likelihood, Marginal
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.markov import MarkovNetwork
@@ -18,26 +9,18 @@ from jt_widgets.model.network import Network, Position, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.noisy import NoisyMax, NoisyOr
 from jt_widgets.model.rules import Deterministic
-from jt_widgets.model.values import Array
 from jt_widgets.model.variable import Variable
 
 __all__ = [
-    "Array",
     "BayesianNetwork",
-    "CycleError",
     "Deterministic",
     "Document",
-    "Error",
     "Evidence",
-    "EvidenceError",
     "Factor",
     "Finding",
-    "FormatError",
-    "ImpossibleEvidenceError",
     "Likelihood",
     "Marginal",
     "MarkovNetwork",
-    "ModelError",
     "Network",
     "Node",
     "NoisyMax",
@@ -45,6 +28,5 @@ __all__ = [
     "Position",
     "Positions",
     "Scenario",
-    "TooLargeError",
     "Variable",
 ]

@@ -10,19 +10,19 @@ from typing import Any, Self, cast
 import numpy as np
 
 from jt_widgets.model import node_edits
-from jt_widgets.model.columns import Columns
-from jt_widgets.model.errors import CycleError, EvidenceError, ModelError, TooLargeError
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.model.factor import Factor, aligned
 from jt_widgets.model.labels import Table
-from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, forward_samples
-from jt_widgets.model.values import MAX_MADE_CELLS, check_table_size
 from jt_widgets.model.variable import ParentStates, States
+from jt_widgets.model.weights import MAX_MADE_CELLS, check_table_size
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.errors import CycleError, EvidenceError, ModelError, TooLargeError
+from jt_widgets.support.names import as_names, listing, suggestion
 
 
 class BayesianNetwork(Network):

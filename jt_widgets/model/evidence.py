@@ -5,13 +5,15 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from jt_widgets.model.errors import EvidenceError, ModelError
 from jt_widgets.model.labels import Labelled, Table, frame_columns
-from jt_widgets.model.names import listing
 from jt_widgets.model.network import Network
 from jt_widgets.model.rows import checked_rows
-from jt_widgets.model.values import Array, Immutable, as_weights
 from jt_widgets.model.variable import Variable
+from jt_widgets.model.weights import as_weights
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import EvidenceError, ModelError
+from jt_widgets.support.immutable import Immutable
+from jt_widgets.support.names import listing
 
 
 class SoftFinding(Immutable):

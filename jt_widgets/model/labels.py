@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from jt_widgets.model.errors import ModelError
-from jt_widgets.model.matching import Matcher
-from jt_widgets.model.names import listing
-from jt_widgets.model.values import check_table_size
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.names import listing
 
 Variables: TypeAlias = Mapping[str, Sequence[str]]
 

@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from importlib import import_module
 from itertools import combinations
 from typing import Self
 
 import numpy as np
 
-from jt_widgets.model.columns import Columns
-from jt_widgets.model.errors import ModelError
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.labels import Table
-from jt_widgets.model.names import as_names, listing, suggestion
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.rows import take_states
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.variable import States, Variable
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.hooks import HOOKS
+from jt_widgets.support.names import as_names, listing, suggestion
 
 
 class MarkovNetwork(Network):
@@ -113,8 +113,8 @@ class MarkovNetwork(Network):
         return self._with_factors(factors)
 
     def sample(self, n: int, *, seed: Seed = None) -> Columns:
-        # Factors give no order to draw in, so this takes a junction tree, from a layer that loads later.
-        samples: Columns = import_module("jt_widgets.inference").JunctionTree(self).sample(n, seed=seed)
+        # Factors give no order to draw in, so this takes a junction tree.
+        samples: Columns = HOOKS.sample(self, n, seed)
         return samples
 
     def _index(self, factor: int | Sequence[str]) -> int:

@@ -6,15 +6,16 @@ from copy import copy
 from math import isfinite
 from typing import Any, Self, TypeAlias
 
-from jt_widgets.model.columns import Columns
-from jt_widgets.model.display import Displayable
-from jt_widgets.model.errors import ModelError, UnknownVariableError
 from jt_widgets.model.factor import Factor
-from jt_widgets.model.matching import Matcher
-from jt_widgets.model.names import as_name, as_names
 from jt_widgets.model.samples import Seed
-from jt_widgets.model.values import FrozenDict, Immutable
 from jt_widgets.model.variable import States, Variable
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.errors import ModelError, UnknownVariableError
+from jt_widgets.support.hooks import HOOKS
+from jt_widgets.support.immutable import FrozenDict, Immutable
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.names import as_name, as_names
 
 Position: TypeAlias = tuple[float, float]
 Positions: TypeAlias = Mapping[str, Position]
@@ -131,9 +132,7 @@ class Network(Immutable, Displayable, ABC):
 
     def to_networkx(self) -> Any:
         """A `DiGraph` or `Graph` whose nodes carry their states, label, note, table and position."""
-        from jt_widgets.model.interop import to_networkx
-
-        return to_networkx(self)
+        return HOOKS.to_networkx(self)
 
     def __getitem__(self, name: object) -> Variable:
         return self._variables.get(str(name)) or self._variables[self._matching(name)]

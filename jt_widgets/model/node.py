@@ -6,13 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from jt_widgets.model.errors import ModelError
 from jt_widgets.model.labels import Labelled, Table
-from jt_widgets.model.names import as_names, listing
 from jt_widgets.model.rows import checked_rows
 from jt_widgets.model.rules import Rule
-from jt_widgets.model.values import Array, as_weights, check_table_size, read_only
 from jt_widgets.model.variable import ParentStates, Variable
+from jt_widgets.model.weights import as_weights, check_table_size
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import as_names, listing
 
 
 class Node(Variable):

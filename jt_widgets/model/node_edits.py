@@ -12,8 +12,10 @@ from jt_widgets.model.noisy import NoisyMax
 from jt_widgets.model.ranking import ranking_by_name
 from jt_widgets.model.rows import normalised_rows, take_states
 from jt_widgets.model.rules import Deterministic
-from jt_widgets.model.values import Array, V, check_table_size
 from jt_widgets.model.variable import ParentStates, States
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.immutable import V
 
 Sources = Sequence[int | None]
 

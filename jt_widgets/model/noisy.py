@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.model.errors import ModelError
 from jt_widgets.model.labels import Labelled, Table, has_labels
-from jt_widgets.model.matching import Matcher
-from jt_widgets.model.names import as_names, listing
 from jt_widgets.model.ranking import off_by_name, ranking_by_name
 from jt_widgets.model.rows import checked_rows
-from jt_widgets.model.values import Array, FrozenDict, Immutable, V, as_weights, read_only
 from jt_widgets.model.variable import ParentStates, Variable
+from jt_widgets.model.weights import as_weights
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import FrozenDict, Immutable, V
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.names import as_names, listing
 
 
 class NoisyMax(Immutable):

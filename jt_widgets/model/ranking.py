@@ -6,7 +6,7 @@ Each function gives None unless the names leave no doubt.
 from collections.abc import Sequence
 from decimal import Decimal
 
-from jt_widgets.model.matching import value_of
+from jt_widgets.support.matching import value_of
 
 # Zero stands for False too.
 _OFF = frozenset({"no", "absent", "off", "none", Decimal(0)})

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from jt_widgets.model.errors import ModelError
-from jt_widgets.model.values import Array, read_only
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.errors import ModelError
 
 ROW_TOLERANCE = 0.01
 # Rows this near to 1 stay bit for bit, so that saving and loading changes no float.

@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from jt_widgets.model.errors import ModelError
 from jt_widgets.model.labels import Labelled, has_labels
 from jt_widgets.model.noisy import NoisyMax, NoisyOr
-from jt_widgets.model.values import Array, Immutable
 from jt_widgets.model.variable import ParentStates, Variable
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import Immutable
 
 
 class Deterministic(Immutable):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.model.arguments import whole_number
-from jt_widgets.model.columns import Columns
-from jt_widgets.model.errors import TooLargeError
-from jt_widgets.model.values import Array
+from jt_widgets.support.arguments import whole_number
+from jt_widgets.support.arrays import draw
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.errors import TooLargeError
 
 if TYPE_CHECKING:
     from jt_widgets.model.network import Network
@@ -39,13 +39,6 @@ def blank_samples(network: "Network", count: int) -> NDArray[Any]:
             f"{MAX_SAMPLED_CELLS:,} cells. Draw them in several calls, each with its own seed."
         )
     return np.zeros((len(network), count), number_type(network))
-
-
-def draw(distributions: Array, uniform: Array) -> NDArray[np.intp]:
-    """A possible state for each uniform number, from its row of `distributions` or from the only row."""
-    bounds = distributions.cumsum(axis=-1)
-    states: NDArray[np.intp] = (bounds <= uniform[:, None] * bounds[..., -1:]).sum(axis=1)
-    return states
 
 
 def named_samples(network: "Network", states: Iterable[NDArray[np.intp]]) -> Columns:

@@ -6,10 +6,10 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from jt_widgets.model.errors import ModelError
-from jt_widgets.model.matching import Matcher
-from jt_widgets.model.names import as_name, as_names
-from jt_widgets.model.values import Immutable
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import Immutable
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.names import as_name, as_names
 
 
 class States(tuple[str, ...]):

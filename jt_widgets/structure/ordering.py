@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from jt_widgets.model import ModelError, Network
-from jt_widgets.model.names import as_names, suggestion
+from jt_widgets.model import Network
 from jt_widgets.structure.annealing import anneal
 from jt_widgets.structure.clique_tree import CliqueTree, clique_tree
 from jt_widgets.structure.cliques import total_size
 from jt_widgets.structure.elimination import HEURISTICS, Step, eliminate
 from jt_widgets.structure.graph import Graph
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import as_names, suggestion
 
 STRATEGIES = (*HEURISTICS, "anneal")
 Order: TypeAlias = str | Iterable[object] | None

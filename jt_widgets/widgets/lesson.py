@@ -14,8 +14,8 @@ from jt_widgets.formats import load
 from jt_widgets.lessons import Trace, trace
 from jt_widgets.lessons.exercises import EdgeQuestion, NumberQuestion, Question, Verdict
 from jt_widgets.lessons.tracing import narration_of
-from jt_widgets.model import ModelError
 from jt_widgets.structure import Order
+from jt_widgets.support.errors import ModelError
 from jt_widgets.widgets import lesson_views as views
 from jt_widgets.widgets.lesson_scenes import Stage, box_id
 from jt_widgets.widgets.live import Live

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.clique_scene import clique_holding
-from jt_widgets.model import EvidenceError, TooLargeError
+from jt_widgets.support.errors import EvidenceError, TooLargeError
 from jt_widgets.widgets.lesson import Lesson
 
 

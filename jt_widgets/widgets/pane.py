@@ -2,28 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from time import sleep
 from typing import Literal
 
 import traitlets
 
+from jt_widgets.displays import mime_bundle
 from jt_widgets.displays.core import MOST_DRAWN
 from jt_widgets.document import REQUESTS
 from jt_widgets.document.drafts import KEPT_DAYS
 from jt_widgets.document.editor import Notice
 from jt_widgets.document.finding_commands import toggle
 from jt_widgets.document.panes import PaneName, checked_pane, pane_svg
-from jt_widgets.document.preview import preview_click
 from jt_widgets.document.requests import Requests
-from jt_widgets.model import Error
-from jt_widgets.model.display import mime_bundle
+from jt_widgets.support.errors import Error
 from jt_widgets.widgets import synced
 from jt_widgets.widgets.hub import Hub
 from jt_widgets.widgets.opened_lesson import OpenedLesson, Work
 from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
-
-# About two frames. Whatever the kernel does or sends in that time holds up the browser's painting.
-_PAINT_SECONDS = 0.03
 
 
 class Pane(Shell):
@@ -132,21 +127,7 @@ _PANE_REQUESTS = Requests[Pane]()
 
 @_PANE_REQUESTS.add
 def click(pane: Pane, clicks: list[tuple[str, str]], in_view: list[str]) -> None:
-    """Toggle states. What can be seen is painted first; other marginals, saving and observers wait."""
-    hub = pane._hub
-    # A burst's outcome depends on whether each of its steps is possible.
-    preview = preview_click(hub.editor.solution, clicks[0], in_view) if in_view and len(clicks) == 1 else None
-    if preview:
-        # It builds on what earlier requests of the batch have done.
-        pane._sync()
-        with hub.previewing:
-            pane._send_preview(synced.preview(*preview))
-            sleep(_PAINT_SECONDS)
-            toggle(hub.editor, clicks)
-    else:
-        toggle(hub.editor, clicks)
-        hub.sync()
-        sleep(_PAINT_SECONDS)
+    toggle(pane._hub.editor, clicks)
 
 
 @_PANE_REQUESTS.add

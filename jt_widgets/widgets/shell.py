@@ -14,8 +14,8 @@ import ipywidgets
 import traitlets
 from ipycytoscape import CytoscapeWidget
 
-from jt_widgets.model import Error, ModelError
-from jt_widgets.model.names import suggestion
+from jt_widgets.support.errors import Error, ModelError
+from jt_widgets.support.names import suggestion
 from jt_widgets.widgets.live import Live
 
 _STATIC = Path(__file__).parent / "static"

@@ -3,8 +3,8 @@
 from ipycytoscape import CytoscapeWidget, Edge, Graph, Node
 
 from jt_widgets.drawing.scene import Box, Scene
-from jt_widgets.inference import Posterior
-from jt_widgets.model.numerals import percentages
+from jt_widgets.queries import Posterior
+from jt_widgets.support.numerals import percentages
 
 _STYLE = [
     {

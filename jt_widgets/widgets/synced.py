@@ -9,12 +9,12 @@ from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.panes import PaneName, pane_scene
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.graph_scenes import title_of
-from jt_widgets.inference import Posterior
-from jt_widgets.inference.engine import Preview
-from jt_widgets.model import BayesianNetwork, Document, Scenario, TooLargeError
+from jt_widgets.model import BayesianNetwork, Document, Scenario
 from jt_widgets.model.evidence import describe_finding, finding_kind, finding_weights
-from jt_widgets.model.numerals import count
+from jt_widgets.queries import Posterior
 from jt_widgets.structure import STRATEGIES
+from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.numerals import count
 
 
 def beliefs(posterior: Posterior | None) -> bytes:
@@ -73,15 +73,6 @@ def status(editor: Editor, keeper: Keeper) -> dict[str, object]:
         "saveFailure": keeper.failure,
         "hasDrafts": keeper.drafts is not None,
         "draft": keeper.offer if keeper.editable else None,
-    }
-
-
-def preview(document: Document, answer: Preview) -> dict[str, object]:
-    """What stands in for the beliefs, and for a part of the status, until they are synced."""
-    probability = stated(symbol_for(document.evidence), answer.log_evidence_probability, None)
-    return {
-        "marginals": [(name, marginal.tolist()) for name, marginal in answer.marginals.items()],
-        "status": {"findings": _findings(document), "probability": probability},
     }
 
 

@@ -16,12 +16,12 @@ from jt_widgets.document.linked_file import LinkedFile
 from jt_widgets.document.panes import checked_pane, pane_scene
 from jt_widgets.document.saving import save_over
 from jt_widgets.document.solution import Solution
-from jt_widgets.inference import JunctionTree, Posterior
+from jt_widgets.interop import as_network
 from jt_widgets.model import BayesianNetwork, Document, Evidence, Network, Scenario
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.interop import as_network
-from jt_widgets.model.values import FrozenDict
+from jt_widgets.queries import JunctionTree, Posterior
 from jt_widgets.structure import Order, checked_order
+from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.widgets.host import current_place
 from jt_widgets.widgets.hub import Hub
 from jt_widgets.widgets.live import Live

@@ -7,7 +7,7 @@ from tests.browser.readings import expect_reading
 
 # A limit under which this grid fits only in slices.
 GRID = """grid = jt.examples.grid(11); exact = jt.JunctionTree(grid)
-bench = jt.Workbench(grid, memory_limit=0.85 * exact._engine.blueprint.dense_memory); bench"""
+bench = jt.Workbench(grid, memory_limit=0.85 * exact._solver.plan.memory); bench"""
 
 
 def test_a_model_that_is_too_large_shows_its_cost_and_waits_for_a_choice(lab):

@@ -2,7 +2,7 @@ import pytest
 
 import jt_widgets as jt
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model.typed_numbers import parse_number
+from jt_widgets.support.typed_numbers import parse_number
 from tests.document.driver import Driver
 from tests.support import AB, ODD_NAMES, binary_network, odd_network
 

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 import jt_widgets as jt
+from jt_widgets.data import read_cases
 from jt_widgets.formats import dump_document, parse_document
 from jt_widgets.model import Document
-from jt_widgets.model.tabular import read_cases
 from tests.formats.samples import TEXTS, edited, parsed
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"]

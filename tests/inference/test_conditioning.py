@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jt_widgets as jt
-from jt_widgets.inference import constraints
-from jt_widgets.inference.conditioning import work
-from jt_widgets.inference.conditioning.sliced_solver import SlicedSolver
-from jt_widgets.inference.conditioning.slicing import Slicing, least_memory
+from jt_widgets.engine import constraints
+from jt_widgets.engine import progress as work
+from jt_widgets.engine.conditioning import least_memory
+from jt_widgets.engine.slices import Slices
 from tests import oracle
 from tests.inference.test_memory import peak_of
 from tests.strategies import evidence_for, networks
@@ -30,7 +30,7 @@ def dense(seed=0, zeros=0.0, extra=()):
 
 def cramped(network, room=3000, **limits):
     """A tree with only a little more memory than the thinnest slices need."""
-    least = least_memory(jt.JunctionTree(network)._engine.blueprint)
+    least = least_memory(jt.JunctionTree(network)._solver)
     return jt.JunctionTree(network, memory_limit=least + room, **limits)
 
 
@@ -38,10 +38,10 @@ def cramped(network, room=3000, **limits):
 def test_any_slices_sum_to_the_whole(data):
     network = data.draw(networks())
     evidence = data.draw(evidence_for(network))
-    engine = jt.JunctionTree(network)._engine
+    tree = jt.JunctionTree(network)
     variables = data.draw(st.lists(st.integers(0, len(network) - 1), max_size=4, unique=True))
-    solver = SlicedSolver(engine._problem, Slicing(engine.blueprint, variables), lambda: None)
-    weights, total = engine._encoded(evidence)[0], oracle.joint_weights(network, evidence).sum()
+    solver = Slices(tree._model.problem, {}, tree._solver, variables)
+    weights, total = tree._model.findings(evidence).weights, oracle.joint_weights(network, evidence).sum()
     log_z, flat = solver.solve(weights)
     assert np.exp([log_z, solver.log_z(weights)]) == pytest.approx([total] * 2, rel=1e-12, abs=0)
     if total:
@@ -110,12 +110,10 @@ def test_factors_that_contradict_one_another():
 def test_slices_whose_weights_are_beyond_floats():
     rows = [".9,.1"] * 400 + [".1,.9"] * 400
     network = binary_network("H=.3;" + ";".join(f"X{n}|H={row}" for n, row in enumerate(rows)))
-    engine = jt.JunctionTree(network)._engine
-    weights = engine._encoded({name: "y" for name in network if name != "H"})[0]
+    tree = jt.JunctionTree(network)
+    weights = tree._model.findings({name: "y" for name in network if name != "H"}).weights
     for variables in [0], [1, 800]:
-        log_z, flat = SlicedSolver(engine._problem, Slicing(engine.blueprint, variables), lambda: None).solve(
-            weights
-        )
+        log_z, flat = Slices(tree._model.problem, {}, tree._solver, variables).solve(weights)
         assert (log_z, flat[0]) == pytest.approx((400 * np.log(0.09), 0.3))
     tree = cramped(dense(), 100_000)
     extreme = dict.fromkeys(NAMES, jt.Likelihood([1e-300, 1e300, 1, 1e300, 0, 1e-200]))
@@ -165,7 +163,7 @@ def test_what_conditioning_cannot_reach_is_refused():
 
 
 def test_other_questions_are_refused_without_a_long_run(monkeypatch):
-    monkeypatch.setattr(SlicedSolver, "solve", lambda *_: pytest.fail("conditioning ran"))
+    monkeypatch.setattr(Slices, "solve", lambda *_: pytest.fail("conditioning ran"))
     with pytest.raises(jt.TooLargeError):
         cramped(dense(), 100_000).mpe()
 

@@ -10,7 +10,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import jt_widgets as jt
-from jt_widgets.inference import memory
+from jt_widgets.support import memory
 
 ASIA = jt.examples.asia()
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.inference.plans.dense import DensePlan
-from jt_widgets.inference.plans.sparse import SparsePlan
+from jt_widgets.engine.compiled.executor import CompiledExecutor
+from jt_widgets.engine.sparse.executor import SparseExecutor
 
 
 def check_expected(path):
@@ -23,17 +23,17 @@ def check_expected(path):
 @pytest.mark.parametrize(
     ("name", "plan"),
     [
-        ("alarm", SparsePlan),
-        ("insurance", SparsePlan),
-        ("water", SparsePlan),
-        ("andes", DensePlan),
-        ("barley", DensePlan),
-        ("link", DensePlan),
+        ("alarm", SparseExecutor),
+        ("insurance", SparseExecutor),
+        ("water", SparseExecutor),
+        ("andes", CompiledExecutor),
+        ("barley", CompiledExecutor),
+        ("link", CompiledExecutor),
     ],
 )
 def test_bayesian_networks_and_the_plan_chosen_for_them(models, name, plan):
     tree = check_expected(models / "bnlearn" / f"{name}.bif.gz")
-    assert isinstance(tree._engine.solver.fast_plan(), plan)
+    assert isinstance(tree._solver.quickest(), plan)
 
 
 @pytest.mark.parametrize("name", ["Alchemy_11", "Grids_12", "Pedigree_13", "Promedus_13"])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.inference.conflict import minimal_conflict
+from jt_widgets.queries.conflicts import minimal_conflict
 from tests import oracle
 
 pytestmark = pytest.mark.usefixtures("every_plan")
@@ -103,7 +103,11 @@ def interrupted(action, line):
     def trace(frame, event, _):
         if event == "line" and next(lines) == line:
             raise KeyboardInterrupt
-        return trace if "inference" in frame.f_globals["__name__"] else None
+        return (
+            trace
+            if frame.f_globals["__name__"].startswith(("jt_widgets.engine", "jt_widgets.queries"))
+            else None
+        )
 
     previous = sys.gettrace()
     sys.settrace(trace)
@@ -119,8 +123,8 @@ def interrupted(action, line):
 @pytest.mark.parametrize("after", [FIRST, SECOND])
 def test_an_interruption_at_any_line_leaves_the_tree_right(tree, after, every_plan):
     expected = tree.query(after).flat.tolist()
-    # Log space caches nothing, and has many more lines.
-    for line in count(0, 40 if every_plan == "log" else 1):
+    # The reference executor caches nothing, and has many more lines.
+    for line in count(0, 40 if every_plan == "reference" else 1):
         tree.query(FIRST)
         if not interrupted(lambda: tree.query(SECOND), line):
             break

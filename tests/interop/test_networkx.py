@@ -1,7 +1,7 @@
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.model.interop import as_network
+from jt_widgets.interop import as_network
 from tests.formats.samples import garden
 
 

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.model.tabular import read_cases
+from jt_widgets.data import read_cases
 
 NETWORK = jt.BayesianNetwork(
     [

@@ -7,9 +7,9 @@ from math import log
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.inference.textbook import table
-from jt_widgets.inference.textbook.table import Table
 from jt_widgets.lessons import operation_counts
+from jt_widgets.textbook import table
+from jt_widgets.textbook.table import Table
 from tests.lessons.graphs import GOGATE
 from tests.support import AB, binary_network
 

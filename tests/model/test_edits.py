@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import jt_widgets as jt
-from jt_widgets.model import CycleError
+from jt_widgets.support.errors import CycleError
 from tests import oracle, strategies
 from tests.support import AB, binary_network
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import jt_widgets as jt
-from jt_widgets.model.numerals import count, from_log, percentages
+from jt_widgets.support.numerals import count, from_log, percentages
 from tests import strategies
 from tests.support import AB, binary_network
 

@@ -157,7 +157,7 @@ def test_a_lesson_opens_on_the_graph_where_the_numbers_cannot_be_narrated(bench)
 def test_conditioning_runs_only_when_chosen_and_reports_its_progress():
     grid = jt.examples.grid(11)
     exact = jt.JunctionTree(grid)
-    bench, reached = jt.Workbench(grid, memory_limit=0.85 * exact._engine.blueprint.dense_memory), []
+    bench, reached = jt.Workbench(grid, memory_limit=0.85 * exact._solver.plan.memory), []
     assert bench.posterior is None
     bench.observe(lambda change: reached.append(change.new), "_progress")
     gesture(bench, "choose_fallback", fallback="conditioning")

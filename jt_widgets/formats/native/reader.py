@@ -21,7 +21,7 @@ from jt_widgets.model import (
     Scenario,
     Variable,
 )
-from jt_widgets.model.values import check_table_size
+from jt_widgets.model.weights import check_table_size
 
 _SETTINGS = "evidence interventions scenarios order root unfinished"
 _DEFINITIONS = ("table", "noisy_max", "deterministic")

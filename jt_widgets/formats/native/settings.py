@@ -7,9 +7,9 @@ from jt_widgets.formats.native.values import Value
 from jt_widgets.formats.problems import Problem
 from jt_widgets.model import Document, Network, Node, NoisyMax, Scenario, Variable
 from jt_widgets.model.evidence import check_spelling
-from jt_widgets.model.names import as_names, suggestion
-from jt_widgets.model.values import as_weights
+from jt_widgets.model.weights import as_weights
 from jt_widgets.structure import STRATEGIES
+from jt_widgets.support.names import as_names, suggestion
 
 MARK = "jt_widgets"
 # Version 2 added states that are numbers or truth values, and the off states of noisy rules.

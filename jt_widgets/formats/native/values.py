@@ -12,7 +12,7 @@ import numpy as np
 
 from jt_widgets.formats.problems import Problem, at_line
 from jt_widgets.formats.text import unrounded
-from jt_widgets.model import Array
+from jt_widgets.support.arrays import Array
 
 _KINDS = {
     dict: "an object",

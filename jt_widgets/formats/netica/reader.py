@@ -9,7 +9,8 @@ from jt_widgets.formats.netica.blocks import Block, read_blocks
 from jt_widgets.formats.netica.states import StateFinder, is_continuous, state_count, states_of
 from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
 from jt_widgets.formats.text import Content, number, numbers
-from jt_widgets.model import Array, Deterministic, Document, Finding, Likelihood
+from jt_widgets.model import Deterministic, Document, Finding, Likelihood
+from jt_widgets.support.arrays import Array
 
 _UNDEFINED = ("@undef", "*", "?")
 _LIST_FIELDS = {

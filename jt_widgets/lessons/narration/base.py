@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Literal
 
-from jt_widgets.inference.textbook.table import Table, Tables, check_room
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula, Math
 from jt_widgets.lessons.named_table import NamedTable, cell_text
 from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
+from jt_widgets.textbook.table import Table, Tables, check_room
 
 _MOST_FACTORS = 8
 

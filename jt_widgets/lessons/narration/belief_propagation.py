@@ -5,10 +5,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from jt_widgets.inference import Posterior
-from jt_widgets.inference.textbook.polytree import belief_propagation, find_loop
-from jt_widgets.inference.textbook.propagation import Event, Pass
-from jt_widgets.inference.textbook.results import posterior_of
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Math
 from jt_widgets.lessons.named_table import cell_text
@@ -18,6 +14,10 @@ from jt_widgets.lessons.picture import Line, LineKind, Picture
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Step
 from jt_widgets.lessons.wording import joined
+from jt_widgets.queries import Posterior
+from jt_widgets.textbook.polytree import belief_propagation, find_loop
+from jt_widgets.textbook.propagation import Event, Pass
+from jt_widgets.textbook.results import posterior_of
 
 
 class BeliefPropagation(Calculation):

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from jt_widgets.inference.queries.explanations import Explanation
-from jt_widgets.inference.textbook.buckets import Choice, eliminate_buckets, trace_back
-from jt_widgets.inference.textbook.table import check_room
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
 from jt_widgets.lessons.named_table import cell_text
@@ -16,9 +13,12 @@ from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, joined
-from jt_widgets.model.numerals import from_log
-from jt_widgets.model.values import FrozenDict
+from jt_widgets.queries.explanations import Explanation
 from jt_widgets.structure.cliques import containing_steps
+from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.numerals import from_log
+from jt_widgets.textbook.buckets import Choice, eliminate_buckets, trace_back
+from jt_widgets.textbook.table import check_room
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import counted, joined
 from jt_widgets.model import Factor
-from jt_widgets.model.numerals import count
+from jt_widgets.support.numerals import count
 
 
 class VariableElimination(BucketRun):

@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
-from jt_widgets.inference import Posterior
-from jt_widgets.inference.textbook.propagation import Event, Pass
-from jt_widgets.inference.textbook.results import posterior_of
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.costs import costs_of
 from jt_widgets.lessons.formula import Formula, Math
@@ -19,7 +16,10 @@ from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, joined
 from jt_widgets.model.evidence import describe_finding
-from jt_widgets.model.numerals import count
+from jt_widgets.queries import Posterior
+from jt_widgets.support.numerals import count
+from jt_widgets.textbook.propagation import Event, Pass
+from jt_widgets.textbook.results import posterior_of
 
 _PHASES = {
     "potential": "Initialise",

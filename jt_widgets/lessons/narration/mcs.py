@@ -14,8 +14,8 @@ from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, counted, dashed, joined
-from jt_widgets.model import TooLargeError
 from jt_widgets.structure.chordality import maximum_cardinality_search
+from jt_widgets.support.errors import TooLargeError
 
 _MOST_VISITS = 20_000
 

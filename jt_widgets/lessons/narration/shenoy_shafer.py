@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from jt_widgets.inference.textbook.propagation import Event, shenoy_shafer
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula, Math
 from jt_widgets.lessons.narration.junction import JunctionPropagation
 from jt_widgets.lessons.wording import clique_name, joined
+from jt_widgets.textbook.propagation import Event, shenoy_shafer
 
 
 class ShenoyShafer(JunctionPropagation):

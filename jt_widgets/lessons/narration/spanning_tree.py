@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from math import comb
 
-from jt_widgets.inference import JunctionTree
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
 from jt_widgets.lessons.narration.base import Narration, clique_symbol, factor_symbols
@@ -14,8 +13,9 @@ from jt_widgets.lessons.picture import Line, Picture
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, joined
-from jt_widgets.model import TooLargeError
+from jt_widgets.queries import JunctionTree
 from jt_widgets.structure.spanning_tree import holders, maximum_spanning_tree
+from jt_widgets.support.errors import TooLargeError
 
 _MOST_PAIRS = 300_000
 _MOST_DRAWN = 40

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from jt_widgets.inference import JunctionTree
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.exercises import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.formula import Formula
@@ -12,9 +11,10 @@ from jt_widgets.lessons.narration.graphs import elimination_picture, highlighted
 from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, dashed, joined
-from jt_widgets.model.numerals import count
+from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import candidate_scores
 from jt_widgets.structure.cliques import containing_steps
+from jt_widgets.support.numerals import count
 
 _SCORES = {
     "min-fill": "Fill-ins",

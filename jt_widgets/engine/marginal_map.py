@@ -1,0 +1,100 @@
+"""Marginal MAP: the most probable states of some variables, with the others summed out first.
+
+Each connected group of the other variables leaves one table, over the kept variables that it touches.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from math import prod
+from typing import NamedTuple
+
+from jt_widgets.engine.assignments import Assignment, best_first
+from jt_widgets.engine.buckets import build_schedule
+from jt_widgets.engine.plan import Plan
+from jt_widgets.engine.problem import Weights, split_observed
+from jt_widgets.engine.reference.executor import ReferenceExecutor
+from jt_widgets.engine.schedule import Schedule
+from jt_widgets.engine.solver import Solver
+from jt_widgets.structure import Graph, Scope, triangulate
+from jt_widgets.support.arrays import log_of
+from jt_widgets.support.memory import too_large
+from jt_widgets.support.names import listing
+
+
+class _Group(NamedTuple):
+    """The `variables` that some `factors` span, of which the first `border` are kept."""
+
+    factors: list[int]
+    variables: list[int]
+    border: int
+
+
+def marginal_map(solver: Solver, weights: Weights, kept: Sequence[int], factors: list[int]) -> Assignment:
+    """The states of `kept`, with their log probability. Only the tables numbered `factors` matter."""
+    observed, soft = split_observed(weights)
+    problem, limit = solver.problem.cut(observed), solver.memory_limit
+
+    def check(need: int) -> None:
+        if need > limit:
+            work = f"Finding the most probable states of {listing(problem.names[v] for v in kept)}"
+            advice = "Ask for fewer variables or ones that lie closer together, use mpe for all of them"
+            raise too_large(work, need, limit, advice)
+
+    def planned(variables: Sequence[int], scopes: Iterable[Scope], border: int = 0) -> Schedule:
+        return _schedule([problem.state_counts[v] for v in variables], _renumbered(scopes, variables), border)
+
+    def findings(variables: Sequence[int], first: int = 0) -> Weights:
+        return {n: soft[v] for n, v in enumerate(variables) if n >= first and v in soft}
+
+    groups = _groups(problem.scopes, factors, set(kept))
+    borders = [tuple(group.variables[: group.border]) for group in groups]
+    held = 8 * sum(prod(problem.state_counts[v] for v in border) for border in borders)
+    check(held)
+    schedules = [planned(g.variables, (problem.scopes[f] for f in g.factors), g.border) for g in groups]
+    last = planned(kept, borders)
+    check(held + max(Plan(schedule).memory for schedule in [*schedules, last]))
+
+    # A group's table may span more than the range of a float, so all of this runs on logarithms.
+    tables = []
+    for group, schedule in zip(groups, schedules, strict=True):
+        logs = (log_of(problem.tables[factor]) for factor in group.factors)
+        root = ReferenceExecutor(schedule, logs).collect(findings(group.variables, group.border))
+        tables.append(
+            schedule.arranged(root.logs, schedule.scopes[schedule.root], tuple(range(group.border)))
+        )
+    executor = ReferenceExecutor(last, tables)
+    log_z = executor.collect(findings(kept)).log_total
+    log_weight, states = next(best_first(executor, findings(kept), len(kept)))
+    return Assignment(
+        log_weight - log_z, [observed.get(v, state) for v, state in zip(kept, states, strict=True)]
+    )
+
+
+def _groups(scopes: Sequence[Scope], factors: list[int], kept: Collection[int]) -> list[_Group]:
+    # Imported here, as it would double the time to load the engine.
+    from networkx.utils import UnionFind
+
+    linked = UnionFind()
+    for factor in factors:
+        linked.union(*(variable for variable in scopes[factor] if variable not in kept))
+    members: dict[object, list[int]] = {}
+    for factor in factors:
+        key = next((linked[variable] for variable in scopes[factor] if variable not in kept), scopes[factor])
+        members.setdefault(key, []).append(factor)
+    groups = []
+    for group in members.values():
+        variables = sorted({v for factor in group for v in scopes[factor]}, key=lambda v: (v not in kept, v))
+        groups.append(_Group(group, variables, sum(variable in kept for variable in variables)))
+    return groups
+
+
+def _renumbered(scopes: Iterable[Scope], variables: Sequence[int]) -> list[Scope]:
+    numbers = {variable: number for number, variable in enumerate(variables)}
+    return [tuple(numbers[variable] for variable in scope) for scope in scopes]
+
+
+def _schedule(state_counts: list[int], scopes: list[Scope], border: int) -> Schedule:
+    """A schedule whose root is over the first `border` variables."""
+    kept = tuple(range(border))
+    tree = triangulate(Graph.of_scopes(tuple(state_counts), [*scopes, kept])).tree
+    order = tree.order_towards(tree.assign([kept])[0]) if tree.cliques else ()
+    return build_schedule(state_counts, scopes, order, kept)

@@ -1,0 +1,102 @@
+"""A problem as a sum of slices, of which only one is in memory at a time."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from math import exp, fsum, inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from jt_widgets.engine.plan import Plan
+from jt_widgets.engine.problem import Problem, Weights, log_weights
+from jt_widgets.engine.solver import Solver
+from jt_widgets.support.arrays import Array, kept_positive
+
+# The whole schedule and problem stay alive beside those of a slice.
+_BYTES_PER_TABLE = 600
+
+
+class Slice(NamedTuple):
+    """The variables held at `states`, the log weight of their findings, and the findings that are left."""
+
+    states: dict[int, int]
+    log_weight: float
+    solver: Solver
+    weights: Weights
+
+
+class Slices:
+    """One slice for each joint state of `variables`. `rest` solves the problem with `observed` cut out.
+
+    It answers as a solver does, and calls `advance` after each slice. An interruption does it no harm.
+    """
+
+    def __init__(
+        self, problem: Problem, observed: Mapping[int, int], rest: Solver, variables: Sequence[int]
+    ) -> None:
+        self.problem, self.variables, self.rest, self._observed = problem, tuple(variables), rest, observed
+        self.advance: Callable[[], None] = lambda: None
+        whole = rest.plan.schedule
+        self.count, self.plan, self.memory = whole.cells(variables), rest.plan, rest.plan.memory
+        if variables:
+            self.plan = Plan(whole.without(set(variables)))
+            factors = sum(whole.sizes[: len(whole.factors)])
+            self.memory = self.plan.memory + _BYTES_PER_TABLE * len(whole.scopes) + 8 * factors
+
+    @property
+    def seconds(self) -> float:
+        return self.count * self.plan.seconds
+
+    def take_at_most(self, seconds: float) -> bool:
+        """Safe also where the figures are beyond the range of a float."""
+        return self.count * max(self.plan.schedule.sizes) < 10**30 and self.seconds <= seconds
+
+    def each(self, weights: Weights) -> Iterator[Slice]:
+        """The slices that may have weight. A solver allocates nothing until the one before it is gone."""
+        problem, variables = self.rest.problem, self.variables
+        logs = {v: log_weights(weights.get(v), problem.state_counts[v]).tolist() for v in variables}
+        left = {v: weight for v, weight in weights.items() if v not in logs and v not in self._observed}
+        touched = [number for number, scope in enumerate(problem.scopes) if logs.keys() & scope]
+        for chosen in product(*(range(problem.state_counts[variable]) for variable in variables)):
+            states = dict(zip(variables, chosen, strict=True))
+            log_weight = fsum(logs[variable][state] for variable, state in states.items())
+            if not variables:
+                yield Slice(dict(self._observed), 0.0, self.rest, left)
+            elif log_weight > -inf:
+                part = problem.cut(states)
+                if all(part.tables[number].any() for number in touched):
+                    yield Slice(
+                        {**self._observed, **states}, log_weight, Solver.following(part, self.plan), left
+                    )
+            self.advance()
+
+    def log_z(self, weights: Weights) -> float:
+        return float(self.log_joint(weights, ()))
+
+    def log_joint(self, weights: Weights, variables: Sequence[int]) -> Array:
+        """The log weight of each joint state of some of the variables that are conditioned on."""
+        logs = np.full([self.problem.state_counts[variable] for variable in variables], -inf)
+        for states, log_weight, solver, left in self.each(weights):
+            at = tuple(states[variable] for variable in variables)
+            with np.errstate(under="ignore"):
+                logs[at] = np.logaddexp(logs[at], log_weight + solver.log_z(left))
+        return logs
+
+    def solve(self, weights: Weights) -> tuple[float, Array | None]:
+        # Sums are kept in units of the heaviest slice so far.
+        peak, total, sums = -inf, 0.0, np.zeros(self.problem.offsets[-1])
+        possible = np.zeros(len(sums), bool)
+        for states, log_weight, solver, left in self.each(weights):
+            log_z, flat = solver.solve(left)
+            if flat is not None:
+                old, peak = peak, max(peak, log_weight + log_z)
+                kept, share = exp(old - peak), exp(log_weight + log_z - peak)
+                total = kept * total + share
+                flat = self.problem.uncut(flat, states)
+                possible |= flat > 0
+                with np.errstate(under="ignore"):
+                    sums = kept * sums + share * flat
+        if not total:
+            return -inf, None
+        with np.errstate(under="ignore"):
+            return peak + log(total), kept_positive(self.problem.normalised(sums), possible)

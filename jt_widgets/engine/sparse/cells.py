@@ -1,0 +1,171 @@
+"""Which cells of each node can be non-zero, and the index arrays that connect them.
+
+It all depends on where the tables have zeros, and on nothing else about their numbers.
+"""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jt_widgets.engine.problem import Problem
+from jt_widgets.engine.sparse.levels import SparseTree
+from jt_widgets.structure import Scope
+from jt_widgets.support.arrays import Index
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Support(NamedTuple):
+    """For each node and for its separator, the cells that some possible assignment agrees with."""
+
+    nodes: list[Mask]
+    separators: list[Mask]
+
+
+class Level(NamedTuple):
+    """With the beliefs of each node's parent end to end, belief `i` adds to separator cell `targets[i]`.
+
+    Cell `i` lies in separator cell `up[i]`.
+    """
+
+    cells: slice
+    separators: slice
+    parents: list[slice]
+    targets: Index
+    up: Index
+
+
+@dataclass(frozen=True)
+class SparseLayout:
+    """Kept cells lie end to end, nodes first and then separators; `starts` says where each begins."""
+
+    tree: SparseTree
+    starts: list[int]
+    # For each node: the separator cell of each of its own cells, and of each of its parent's.
+    up: list[Index]
+    down: list[Index]
+    # For each table: its entry for each cell of its node.
+    entries: list[Index]
+    # For each variable: the node nearest the root that has it, and its state in each cell there.
+    findings: list[tuple[int, Index]]
+    levels: list[Level]
+    # The beliefs that add up to each state's marginal, and where each state's begin. An impossible state
+    # has the one belief beyond the kept cells, which is 0.
+    marginal_sources: Index
+    marginal_starts: Index
+
+
+def find_support(problem: Problem, tree: SparseTree) -> Support:
+    """Propagate possible and impossible inwards, then outwards."""
+    counts = problem.state_counts
+
+    def spread(mask: Mask, scope: Scope, node: int) -> Mask:
+        return mask.reshape([counts[v] if v in scope else 1 for v in tree.scopes[node]])
+
+    def projected(node: int, scope: Scope) -> Mask:
+        mask = nodes[node]
+        if mask.all():
+            return np.ones([counts[v] for v in scope], bool)
+        # One axis at a time, outermost first, keeps NumPy's inner loops long.
+        for axis in reversed([a for a, v in enumerate(tree.scopes[node]) if v not in scope]):
+            mask = np.asarray(mask.any(axis=axis))
+        return mask
+
+    def restrict(node: int, mask: Mask, scope: Scope) -> None:
+        if not mask.all():
+            nodes[node] &= np.asarray(spread(mask, scope, node), order="F")
+
+    # Large cliques often share their early variables, so those lie innermost and move as long runs.
+    nodes = [np.ones([counts[v] for v in scope], bool, order="F") for scope in tree.scopes]
+    separators = list(nodes)
+    for scope, table, home in zip(problem.scopes, problem.tables, tree.homes, strict=True):
+        restrict(home, np.transpose(table > 0, sorted(range(len(scope)), key=scope.__getitem__)), scope)
+    for node in reversed(range(len(nodes))):
+        for child in tree.children[node]:
+            restrict(node, projected(child, tree.separators[child]), tree.separators[child])
+    separators[0] = np.asarray(nodes[0].any())
+    for node, children in enumerate(tree.children):
+        for child in children:
+            separators[child] = projected(node, tree.separators[child])
+            restrict(child, separators[child], tree.separators[child])
+    return Support(nodes, separators)
+
+
+def hosts(problem: Problem, tree: SparseTree, sizes: list[int]) -> tuple[list[int], list[int]]:
+    """For each variable: the first node that has it, and the smallest node or separator that has it."""
+    scopes = tree.scopes + tree.separators
+    first = {v: node for node in reversed(range(len(tree.scopes))) for v in scopes[node]}
+    largest_first = sorted(range(len(scopes)), key=sizes.__getitem__, reverse=True)
+    smallest = {v: table for table in largest_first for v in scopes[table]}
+    variables = range(len(problem.state_counts))
+    return [first.get(v, 0) for v in variables], [smallest.get(v, len(tree.scopes)) for v in variables]
+
+
+def lay_out(problem: Problem, tree: SparseTree, support: Support, sizes: list[int]) -> SparseLayout:
+    """`sizes` counts the kept cells of the nodes and then of the separators."""
+    count, starts = len(tree.scopes), [0, *accumulate(sizes)]
+    tables = [
+        _Cells(problem, scope, mask)
+        for scope, mask in zip(tree.scopes + tree.separators, support.nodes + support.separators, strict=True)
+    ]
+    parents = [0, *(node for node, children in enumerate(tree.children) for _ in children)]
+    up, down = [], []
+    for node, separator in enumerate(tree.separators):
+        ranks = support.separators[node].cumsum() - 1
+        up.append(ranks[tables[node].index_in(separator)])
+        down.append(ranks[tables[parents[node]].index_in(separator)])
+
+    levels = []
+    for nodes in tree.levels[1:]:
+        first = starts[count + nodes.start]
+        offsets = [starts[count + node] - first for node in nodes]
+        level = Level(
+            slice(starts[nodes.start], starts[nodes.stop]),
+            slice(first, starts[count + nodes.stop]),
+            [slice(starts[parents[node]], starts[parents[node] + 1]) for node in nodes],
+            np.concatenate([down[node] + offset for node, offset in zip(nodes, offsets, strict=True)]),
+            np.concatenate([up[node] + offset for node, offset in zip(nodes, offsets, strict=True)]),
+        )
+        levels.append(level)
+
+    first_nodes, smallest = hosts(problem, tree, sizes)
+    sources = np.concatenate([np.arange(starts[table], starts[table + 1]) for table in smallest])
+    states = np.concatenate([tables[t].index_in((v,)) + problem.offsets[v] for v, t in enumerate(smallest)])
+    return SparseLayout(
+        tree,
+        starts,
+        up,
+        down,
+        [tables[home].index_in(scope) for scope, home in zip(problem.scopes, tree.homes, strict=True)],
+        [(node, tables[node].index_in((variable,))) for variable, node in enumerate(first_nodes)],
+        levels,
+        *_in_runs(sources, states, problem.offsets[-1], starts[-1]),
+    )
+
+
+def _in_runs(sources: Index, groups: Index, count: int, filler: int) -> tuple[Index, Index]:
+    """The sources sorted by group, with `filler` for a group that has none, and where each group begins."""
+    lengths = np.bincount(groups, minlength=count)
+    ordered = np.insert(sources[groups.argsort(kind="stable")], lengths.cumsum()[lengths == 0], filler)
+    lengths[lengths == 0] = 1
+    return ordered, lengths.cumsum() - lengths
+
+
+class _Cells:
+    """The kept cells of one table."""
+
+    def __init__(self, problem: Problem, scope: Scope, mask: Mask) -> None:
+        self._counts, self._scope, self._mask = problem.state_counts, scope, mask
+
+    def index_in(self, part: Scope) -> Index:
+        """Where each cell falls in a flat table over some of the variables."""
+        shape = [self._counts[variable] for variable in part]
+        places = np.arange(prod(shape)).reshape(shape)
+        steps = dict(zip(part, places.strides, strict=True))
+        strides = [steps.get(variable, 0) for variable in self._scope]
+        spread: Index = np.ndarray(self._mask.shape, places.dtype, places, strides=strides)
+        return spread[self._mask]

@@ -1,1 +1,0 @@
-"""Exact answers for a tree that does not fit: cut the findings out, then sum slices."""

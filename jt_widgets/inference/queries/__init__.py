@@ -1,1 +1,0 @@
-"""The questions beyond the marginals: explanations, samples, derivatives and many cases at once."""

@@ -1,0 +1,27 @@
+"""Models of other libraries. None of them is imported until it is needed."""
+
+from os import PathLike
+
+from jt_widgets.interop.common import class_names
+from jt_widgets.interop.with_networkx import to_networkx
+from jt_widgets.interop.with_pgmpy import from_pgmpy, to_pgmpy
+from jt_widgets.interop.with_pyagrum import from_pyagrum, to_pyagrum
+from jt_widgets.model.network import Network
+from jt_widgets.support.errors import ModelError
+
+__all__ = ["as_network", "from_pgmpy", "from_pyagrum", "to_networkx", "to_pgmpy", "to_pyagrum"]
+
+
+def as_network(model: object) -> Network:
+    """A network as it is, or converted from a model of pgmpy or pyAgrum."""
+    if isinstance(model, Network):
+        return model
+    if class_names(model, "pgmpy"):
+        return from_pgmpy(model)
+    if class_names(model, "pyagrum"):
+        return from_pyagrum(model)
+    hint = " Read a file with jt.load." if isinstance(model, str | PathLike) else ""
+    raise ModelError(
+        "Expected a BayesianNetwork, a MarkovNetwork or a model of pgmpy or pyAgrum, "
+        f"not {type(model).__name__}.{hint}"
+    )

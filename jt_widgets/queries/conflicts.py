@@ -1,0 +1,105 @@
+"""The errors for a model or evidence that leaves no weight, and finding which findings clash."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+from typing import TypeVar
+
+from jt_widgets import engine
+from jt_widgets.engine import Constraints, Progress, Solver, bits
+from jt_widgets.model import Evidence, Network
+from jt_widgets.model.evidence import describe_finding, finding_weights
+from jt_widgets.queries.compilation import Compilation
+from jt_widgets.support.errors import Error, ImpossibleEvidenceError, ModelError, TooLargeError
+from jt_widgets.support.names import listing
+
+T = TypeVar("T")
+
+
+def contradiction() -> ModelError:
+    return ModelError(
+        "The factors contradict one another: they give every assignment the weight 0, so the "
+        "network has no distribution. Replace some of their zeros."
+    )
+
+
+def conflict_error(
+    network: Network, evidence: Evidence, is_possible: Callable[[Evidence], bool | None]
+) -> Error:
+    """The error for impossible evidence. `is_possible` judges a part of it, or gives None if it cannot."""
+    verdicts = []
+
+    def may_hold(names: list[str]) -> bool:
+        verdicts.append(is_possible({name: evidence[name] for name in names}))
+        return verdicts[-1] is not False
+
+    conflict = minimal_conflict(list(evidence), may_hold)
+    if not conflict:
+        return contradiction()
+    findings = listing(describe_finding(name, evidence[name], network.states[name]) for name in conflict)
+    if len(conflict) == 1:
+        message = f"The finding {findings} is impossible in this network. Retract or change it."
+    elif None not in verdicts:
+        message = f"The findings {findings} are impossible together. Retract or change one of them."
+    else:
+        message = (
+            f"The findings {findings} are impossible together. "
+            "Fewer of them may clash already, but finding out would pass a limit on memory or work."
+        )
+    return ImpossibleEvidenceError(message, conflict)
+
+
+def impossible_evidence(
+    model: Compilation, solver: Solver, evidence: Evidence, work_limit: float, progress: Progress | None
+) -> Error:
+    """The error for evidence to which `solver` gave no weight."""
+    problem = model.problem
+    if not solver.fits():
+        # Only tables with zeros decide what is possible, and their tree is often far smaller.
+        kept = [number for number, table in enumerate(problem.tables) if not table.all()]
+        scopes, tables = tuple(problem.scopes[n] for n in kept), tuple(problem.tables[n] for n in kept)
+        solver = Solver(replace(problem, scopes=scopes, tables=tables), None, solver.memory_limit)
+    constraints = None if solver.fits() else Constraints(solver.problem, range(len(problem.state_counts)))
+
+    def is_possible(part: Evidence) -> bool | None:
+        _, weights, targets = model.findings(part)
+        if constraints:
+            # A search among the zeros needs no tree, and mostly ends at once.
+            verdict = constraints.allow(allowed_states(model, constraints, part))
+            if verdict is False or (verdict and not targets):
+                return verdict
+        with suppress(TooLargeError):
+            if targets:
+                return engine.marginals(solver, weights, targets, work_limit, progress) is not None
+            return engine.log_weight(solver, weights, work_limit, progress) > -inf
+        return None
+
+    return conflict_error(model.network, evidence, is_possible)
+
+
+def allowed_states(model: Compilation, constraints: Constraints, evidence: Evidence) -> list[int]:
+    """For each variable, the states that its own finding leaves, as a bit set."""
+    domains = list(constraints.everything)
+    for name, finding in evidence.items():
+        domains[model.numbers[name]] = bits(finding_weights(finding, model.network.states[name]))
+    return domains
+
+
+def minimal_conflict(findings: Sequence[T], possible: Callable[[list[T]], bool]) -> list[T]:
+    """An impossible subset of impossible `findings` that is possible without any one of its members.
+
+    Blocks of findings are dropped while the rest still clash, and a block that cannot go is halved.
+    That takes about 2k log(n/k) tests for k culprits among n, and never more than 2n.
+    """
+    needed: list[T] = []
+    blocks = [list(findings)]
+    while blocks:
+        block = blocks.pop()
+        if not possible(needed + [finding for other in blocks for finding in other]):
+            continue
+        if len(block) == 1:
+            needed += block
+        elif block:
+            blocks += [block[: len(block) // 2], block[len(block) // 2 :]]
+    return needed[::-1]

@@ -1,0 +1,69 @@
+"""The most probable explanations, by name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import exp, prod
+
+from jt_widgets import engine
+from jt_widgets.model import Network
+from jt_widgets.queries.situation import Situation
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.numerals import from_log
+
+MAX_LISTED_STATES = 2_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayable):
+    """A state for each variable, and the natural log of their joint probability given the evidence."""
+
+    states: Mapping[str, str]
+    log_probability: float
+
+    @property
+    def probability(self) -> float:
+        """Where this is too small for a float, read `log_probability`."""
+        return exp(self.log_probability)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.states.items()))
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {dict(self.states)!r}, probability {from_log(self.log_probability)}>"
+
+
+class Explanations(list[Explanation], Displayable):
+    """The best explanations, best first: a list that a notebook shows side by side."""
+
+
+def most_probable(given: Situation, most: int) -> Explanations:
+    network, problem = given.model.network, given.model.problem
+    if most > 1:
+        most = min(
+            most,
+            prod(n for v, n in enumerate(problem.state_counts) if not isinstance(given.weights.get(v), int)),
+        )
+    if most > 1 and most * len(network) > MAX_LISTED_STATES:
+        raise TooLargeError(
+            f"That many explanations would pass the limit of {MAX_LISTED_STATES:,} states in all. "
+            f"Ask for at most k={max(1, MAX_LISTED_STATES // len(network))}."
+        )
+    log_z, best = engine.best_assignments(given.solver, given.weights, most)
+    return Explanations(_named(network, network, states, log_weight - log_z) for log_weight, states in best)
+
+
+def most_probable_of(given: Situation, names: Sequence[str]) -> Explanation:
+    """Marginal MAP: the other variables are summed out before any maximum is taken."""
+    model, kept = given.model, [given.model.numbers[name] for name in names]
+    tables = model.tables_that_matter([*kept, *given.weights])
+    log_probability, states = engine.marginal_map(given.solver, given.weights, kept, tables)
+    return _named(model.network, names, states, log_probability)
+
+
+def _named(
+    network: Network, names: Iterable[str], numbers: Sequence[int], log_probability: float
+) -> Explanation:
+    states = {name: network.states[name][number] for name, number in zip(names, numbers, strict=True)}
+    return Explanation(FrozenDict(states), min(log_probability, 0.0))

@@ -1,0 +1,245 @@
+"""The junction tree of a network: its structure by name, and queries on it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import prod
+from numbers import Real
+from typing import Any, NamedTuple, Self, overload
+
+from jt_widgets import engine
+from jt_widgets.engine import Progress, Solver
+from jt_widgets.interop import as_network
+from jt_widgets.model import Network
+from jt_widgets.model.samples import Seed
+from jt_widgets.queries.compilation import Compilation
+from jt_widgets.queries.exact import Total, exact_posterior
+from jt_widgets.queries.explanations import Explanation, Explanations, most_probable, most_probable_of
+from jt_widgets.queries.posterior import Posterior
+from jt_widgets.queries.sampling import sample
+from jt_widgets.queries.scoring import query_many
+from jt_widgets.queries.situation import Situation
+from jt_widgets.structure import CliqueTree, Order, checked_order, factor_scopes, moral_graph, triangulate
+from jt_widgets.support.arguments import whole_number
+from jt_widgets.support.columns import Columns
+from jt_widgets.support.display import Displayable
+from jt_widgets.support.errors import ModelError, TooLargeError
+from jt_widgets.support.immutable import Immutable
+from jt_widgets.support.memory import checked_limit
+from jt_widgets.support.names import as_names
+from jt_widgets.support.numerals import count
+
+DEFAULT_WORK_LIMIT = 600
+
+
+class Effort(NamedTuple):
+    """What a query would take: the variables to condition on, their joint states, and a rough time."""
+
+    variables: tuple[str, ...]
+    slices: int
+    seconds: float
+
+
+class JunctionTree(Immutable, Displayable):
+    """Exact inference on a network. Building the tree allocates no table, so any tree can be looked at.
+
+    `order` is a strategy's name, or the variables to eliminate first; by default the cheapest order found
+    is used. `memory_limit` is in bytes; by default it is half of what is available. A query that needs
+    more conditions on some variables, if that is predicted to take at most `work_limit` seconds.
+    `structure` is the same tree with variables numbered in the network's order.
+    """
+
+    network: Network
+    memory_limit: float | None
+    work_limit: float
+    strategy: str
+    structure: CliqueTree
+    _order: str | tuple[str, ...] | None
+    _model: Compilation
+    _solver: Solver
+
+    def __init__(
+        self,
+        network: object,
+        order: Order = None,
+        memory_limit: float | None = None,
+        work_limit: float = DEFAULT_WORK_LIMIT,
+    ) -> None:
+        network, limit = as_network(network), checked_limit(memory_limit)
+        order, work_limit = checked_order(network, order), _checked_work_limit(work_limit)
+        model = Compilation(network)
+        numbered = [model.numbers[name] for name in order] if isinstance(order, tuple) else order
+        strategy, structure = triangulate(moral_graph(network), numbered)
+        self._set(network=network, memory_limit=limit, strategy=strategy, structure=structure, _order=order)
+        self._set(work_limit=work_limit, _model=model, _solver=Solver(model.problem, structure, limit))
+
+    def query(
+        self,
+        evidence: Mapping[Any, object] | None = None,
+        *,
+        work_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> Posterior:
+        """Every marginal given the whole evidence. Work that the last query did is reused.
+
+        `work_limit` replaces the tree's for this query. Conditioning calls `progress(done, total)` with
+        counts of slices, or else shows a bar.
+        """
+        limit = self.work_limit if work_limit is None else _checked_work_limit(work_limit)
+        return exact_posterior(self._model, self._solver, self._total, evidence, limit, progress)[0]
+
+    def situation(self, evidence: Mapping[Any, object] | None) -> Situation:
+        """For the analyses. It raises whatever a query would, and never conditions."""
+        found = exact_posterior(self._model, self._solver, self._total, evidence, 0, None)
+        return Situation(self._model, self._solver, *found)
+
+    @cached_property
+    def _total(self) -> Total:
+        return Total(self._model, self._solver.with_problem(self._model.problem), self.work_limit)
+
+    def effort(self, evidence: Mapping[Any, object] | None = None) -> Effort | None:
+        """What a query would take, without running it. None if it would be refused.
+
+        A tree that never conditions answers for the default `work_limit`.
+        """
+        _, weights, targets = self._model.findings(evidence)
+        try:
+            variables, slices, seconds = engine.effort(
+                self._solver, weights, len(targets), self.work_limit or DEFAULT_WORK_LIMIT
+            )
+        except TooLargeError:
+            return None
+        return Effort(self._named([variables])[0], slices, seconds)
+
+    @overload
+    def mpe(self, evidence: Mapping[Any, object] | None = None, k: None = None) -> Explanation: ...
+    @overload
+    def mpe(self, evidence: Mapping[Any, object] | None = None, *, k: int) -> Explanations: ...
+    def mpe(
+        self, evidence: Mapping[Any, object] | None = None, k: int | None = None
+    ) -> Explanation | Explanations:
+        """The most probable state of all variables together, or a list of the `k` most probable."""
+        best = most_probable(self.situation(evidence), 1 if k is None else whole_number(k, "k", 1))
+        return best[0] if k is None else best
+
+    def map(self, variables: Iterable[object], evidence: Mapping[Any, object] | None = None) -> Explanation:
+        """The most probable state of some variables together, with the others summed out."""
+        return most_probable_of(
+            self.situation(evidence), self._checked_names(variables, "The variables of a MAP")
+        )
+
+    def sample(self, n: int, evidence: Mapping[Any, object] | None = None, *, seed: Seed = None) -> Columns:
+        """`n` independent cases given the evidence, as a column of state names for each variable."""
+        return sample(self.situation(evidence), n, seed)
+
+    def query_many(self, cases: object, targets: Iterable[object] | None = None) -> Any:
+        """The marginals of `targets`, by default all variables, with each row of `cases` as the evidence.
+
+        A pandas or Polars frame gives one of its kind, and other tables give a dict of columns. There is a
+        column such as "Rain=yes" for each state, and "impossible", which marks the rows that are all NaN.
+        """
+        names = self._checked_names(self.network if targets is None else targets, "The targets")
+        return query_many(self._model, self._solver, cases, names)
+
+    def _checked_names(self, names: Iterable[object], what: str) -> list[str]:
+        if isinstance(names, Mapping):
+            raise ModelError(
+                f"{what} must be a list of names, not the dict {names!r}. Evidence comes after it."
+            )
+        return [
+            self.network[name].name for name in as_names([names] if isinstance(names, str) else names, what)
+        ]
+
+    def with_network(self, network: object) -> Self:
+        """The tree of an edited network. If only numbers changed, nothing is triangulated again.
+
+        Variables that are gone drop out of a given order.
+        """
+        network = as_network(network)
+        if _shape(network) != _shape(self.network):
+            order = self._order
+            order = tuple(name for name in order if name in network) if isinstance(order, tuple) else order
+            return type(self)(network, order, self.memory_limit, self.work_limit)
+        tree, model = object.__new__(type(self)), Compilation(network)
+        tree._set(
+            **{
+                **vars(self),
+                "network": network,
+                "_model": model,
+                "_solver": self._solver.with_problem(model.problem),
+            }
+        )
+        vars(tree).pop("_total", None)
+        return tree
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        return self._named([self.structure.order])[0]
+
+    @cached_property
+    def fill_ins(self) -> tuple[tuple[str, str], ...]:
+        """The edges that elimination adds to the moral graph, in order."""
+        names = list(self.network)
+        return tuple((names[a], names[b]) for step in self.structure.steps for a, b in step.fill_ins)
+
+    @cached_property
+    def cliques(self) -> tuple[tuple[str, ...], ...]:
+        return self._named(self.structure.cliques)
+
+    @property
+    def edges(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of places in `cliques`. They form one tree, even if the network is disconnected."""
+        return self.structure.edges
+
+    @cached_property
+    def separators(self) -> tuple[tuple[str, ...], ...]:
+        """One for each of `edges`."""
+        return self._named(self.structure.separators)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The cells of each clique's table."""
+        return tuple(prod(len(self.network.states[name]) for name in clique) for clique in self.cliques)
+
+    @cached_property
+    def assignment(self) -> tuple[int, ...]:
+        """The clique that takes each of the network's factors."""
+        return self.structure.assign(factor_scopes(self.network))
+
+    @property
+    def width(self) -> int:
+        """One less than the most variables in a clique."""
+        return max(map(len, self.structure.cliques), default=1) - 1
+
+    @property
+    def total_size(self) -> int:
+        return sum(self.sizes)
+
+    @property
+    def predicted_memory(self) -> int:
+        """A bound on the bytes that a query allocates."""
+        return self._solver.predicted_memory
+
+    def _named(self, scopes: Iterable[Iterable[int]]) -> tuple[tuple[str, ...], ...]:
+        names = list(self.network)
+        return tuple(tuple(names[variable] for variable in scope) for scope in scopes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, JunctionTree) and (self.network, self.order) == (other.network, other.order)
+
+    def __hash__(self) -> int:
+        return hash((self.network, self.order))
+
+    def __repr__(self) -> str:
+        cliques = len(self.structure.cliques)
+        return f"<JunctionTree: {cliques:,} cliques, width {self.width}, {count(self.total_size)} cells>"
+
+
+def _checked_work_limit(limit: object) -> float:
+    if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
+        raise ModelError(f"work_limit is {limit!r}: give a number of seconds, or 0 never to condition.")
+    return float(limit)
+
+
+def _shape(network: Network) -> object:
+    counts = [(name, len(states)) for name, states in network.states.items()]
+    return counts, [factor.variables for factor in network.factors]

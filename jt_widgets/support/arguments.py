@@ -1,0 +1,20 @@
+"""Checks on the numbers that tune a call."""
+
+from math import isfinite
+from numbers import Integral, Real
+
+from jt_widgets.support.errors import ModelError
+
+
+def whole_number(value: object, what: str, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ModelError(f"{what} is {value!r}: give a whole number of at least {least}.")
+    return int(value)
+
+
+def finite_number(value: object, what: str, *, may_be_zero: bool = False) -> float:
+    """A number above zero, or from zero up."""
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else -1
+    if not isfinite(number) or number < 0 or not (number or may_be_zero):
+        raise ModelError(f"{what} is {value!r}: give a number {'of at least' if may_be_zero else 'above'} 0.")
+    return number

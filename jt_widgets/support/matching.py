@@ -1,0 +1,108 @@
+"""Finding the name that a value means, however people and their programs spell or type it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from datetime import datetime
+from decimal import Context, Decimal
+
+import numpy as np
+
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import listing, suggestion
+
+_NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|\.\d+)(e[+-]?\d{1,4})?|inf)", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., ])\d{3}(\1\d{3})*", re.ASCII)
+_INTERVAL = re.compile(r"([(\[]) ?([^, ]+) ?, ?([^, ]+) ?([)\]])")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*", re.ASCII)
+_TRUTH_VALUES = {"false": Decimal(0), "true": Decimal(1)}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_GAP_TEXTS = frozenset({"", "?", "*", "na", "n/a", "#n/a", "<na>", "nan", "null"})
+# How None and the missing values of NumPy and pandas print.
+_GAP_OBJECTS = frozenset({"None", "nan", "<NA>", "NaT"})
+# The digits of a float that arithmetic leaves alone: 0.1 * 3 is 0.3 to that many.
+_FLOAT_DIGITS = Context(prec=15)
+
+
+def tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def folded(text: str) -> str:
+    return tidied(text).casefold()
+
+
+def value_of(text: str) -> Hashable:
+    """The number, date or interval that a text spells, or else the folded text. True is the number 1."""
+    text = folded(text)
+    if _NUMBER.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        return number if number == number.to_integral_value() else _FLOAT_DIGITS.plus(number)
+    if interval := _INTERVAL.fullmatch(text):
+        return tuple(map(value_of, interval.groups()))
+    if _DATE.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text.upper())
+    return _TRUTH_VALUES.get(text, text)
+
+
+class Matcher:
+    """Looks a value up by its text as it is, then without padding, then in any case, then by `value_of`."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+        self._indexes: dict[Callable[[str], Hashable], dict[Hashable, list[str]]] = {}
+
+    def matches(self, value: object) -> list[str]:
+        """The names that fit most closely. Several mean that the value is ambiguous."""
+        text = str(value)
+        for key in (str, tidied, folded):
+            if found := self._having(key, key(text)):
+                return found
+        found = self._having(value_of, value_of(text))
+        if not isinstance(value, str):
+            return found or self._having(value_of, _at_other_precision(value))
+        grouped = _THOUSANDS.fullmatch(tidied(text))
+        # Programs write 2.125 too often for a point alone to prove thousands.
+        if grouped and (found or text.count(".") != 1):
+            return found + self._having(value_of, Decimal(grouped[0].replace(grouped[1], "")))
+        return found
+
+    def name(self, value: object, unknown: str, error: type[Exception] = ModelError) -> str:
+        """The one name that `value` means. `unknown` starts the error, as in "'Rain' has no state"."""
+        found = self.matches(value)
+        if len(found) > 1:
+            raise error(f"{str(value)!r} could be {listing(found)}: spell it as one of them.")
+        if not found:
+            raise error(f"{unknown} {str(value)[:80]!r}. {suggestion(str(value), self.names)}")
+        return found[0]
+
+    def is_gap(self, value: object, error: type[Exception] = ModelError) -> bool:
+        """Whether a value stands for "not known". A text does so only if it is no name."""
+        if not isinstance(value, str):
+            return str(value) in _GAP_OBJECTS
+        if folded(value) not in _GAP_TEXTS:
+            return False
+        found = self.matches(value)
+        if found and tidied(value) == "NA" != tidied(found[0]):
+            raise error(f"'NA' could be a gap or the state {found[0]!r}. Write that, or leave it blank.")
+        return not found
+
+    def _having(self, key: Callable[[str], Hashable], wanted: Hashable) -> list[str]:
+        if key not in self._indexes:
+            index: dict[Hashable, list[str]] = {}
+            for name in self.names:
+                index.setdefault(key(name), []).append(name)
+            self._indexes[key] = index
+        return self._indexes[key].get(wanted, [])
+
+
+def _at_other_precision(value: object) -> Hashable:
+    """A float32 0.1 prints as 0.1, but as 0.10000000149011612 once a frame has widened it."""
+    if isinstance(value, np.float32 | np.float16):
+        return value_of(repr(float(value)))
+    with np.errstate(over="ignore"):
+        if isinstance(value, float) and not value.is_integer() and float(np.float32(value)) == value:
+            return value_of(str(np.float32(value)))
+    return None

@@ -1,0 +1,43 @@
+"""Probabilities and sizes as people read them."""
+
+from collections.abc import Iterable
+from math import floor, log
+
+
+def percentages(distribution: Iterable[float]) -> list[str]:
+    """One decimal each, but 0.0% only for the impossible and 100.0% only for the certain."""
+    probabilities = list(distribution)
+    # A probability may round to exactly 1 while another state is still possible.
+    certain = sum(probability > 0 for probability in probabilities) == 1
+    texts = [f"{probability:.1%}" for probability in probabilities]
+    return [
+        "<0.1%"
+        if text == "0.0%" and probability > 0
+        else ">99.9%"
+        if text == "100.0%" and not certain
+        else text
+        for text, probability in zip(texts, probabilities, strict=True)
+    ]
+
+
+def from_log(natural_log: float) -> str:
+    """Four significant digits of a number that may lie far outside the range of a float."""
+    if natural_log == float("-inf"):
+        return "0"
+    log10 = natural_log / log(10)
+    if -4 <= log10 < 4:
+        return f"{10**log10:.4g}"
+    mantissa, _, carry = f"{10 ** (log10 - floor(log10)):.3e}".partition("e")
+    return f"{mantissa}e{floor(log10) + int(carry)}"
+
+
+def count(number: int) -> str:
+    """A whole number with separators, or in scientific form once that is shorter."""
+    return f"{number:,}" if number < 10**12 else from_log(log(number))
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("days", 86400), ("hours", 3600), ("minutes", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.3g} s" if seconds < 1 else f"{seconds:.0f} s"

@@ -1,0 +1,47 @@
+"""Numbers as people type them."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+
+import numpy as np
+
+from jt_widgets.support.errors import ModelError
+
+_DECIMAL = r"\+?(?:\d{1,400}(?:[.,]\d{0,400})?|[.,]\d{1,400})(?:[eE][-+]?\d{1,3})?"
+NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+def parse_number(text: str, place: str, *, is_probability: bool = True) -> float:
+    """0.3, 0,3, 30% or 1/3."""
+    text = " ".join(text.split())
+    if not is_probability and _MAYBE_THOUSANDS.fullmatch(text):
+        choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise ModelError(f"{text!r} in {place} could mean {choices}: write one of those.")
+    if match := NUMBER.fullmatch(text):
+        above, below, percent = match.groups()
+        try:
+            return float(_exact(above) / _exact(below or ("100" if percent else "1")))
+        except (ZeroDivisionError, OverflowError):
+            pass
+    raise ModelError(f"{text[:40]!r} in {place} is not a number of 0 or more, such as 0.3, 0,3, 30% or 1/3.")
+
+
+def _exact(decimal: str) -> Fraction:
+    return Fraction(decimal.replace(",", "."))
+
+
+def as_number(value: object, place: str, *, is_probability: bool = True) -> float:
+    """A number of any library, or a text that `parse_number` reads."""
+    if isinstance(value, np.ndarray | np.generic) and not value.ndim:
+        value = value.item()
+    if isinstance(value, str):
+        return parse_number(value, place, is_probability=is_probability)
+    if not isinstance(value, Real | Decimal):
+        raise ModelError(f"{value!r:.40} in {place} is not a number, such as 0.3, '30%' or '1/3'.")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ModelError(f"The number in {place} is too large.") from None
