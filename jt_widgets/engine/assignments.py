@@ -4,7 +4,7 @@ After a max-product pass the greatest option at each product leads to the best a
 sum-product pass, an option drawn by its weight leads to an exact sample.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, islice
 from math import inf
@@ -79,17 +79,12 @@ def best_first(executor: Executor, weights: Weights, variable_count: int) -> Ite
 
 
 def draw_assignments(
-    solver: Solver,
-    weights: Weights,
-    blank: Callable[[], NDArray[Any]],
-    random: np.random.Generator,
-    held: int,
-    work: str,
-) -> NDArray[Any]:
-    """Exact samples, by variable and sample, in the array that `blank` makes if `held` bytes fit."""
+    solver: Solver, weights: Weights, states: NDArray[Any], random: np.random.Generator
+) -> None:
+    """Fill `states`, by variable and sample, with exact samples given possible findings."""
     observed, _, part, left = whole_or_cut(solver, weights)
-    room = part.check_room(held, work, "Draw them in several calls, each with its own seed")
-    cells, states = int(min(_MOST_CHUNK_CELLS, room / _BYTES_PER_CHUNK_CELL)), blank()
+    room = part.check_room(states.nbytes, "Sampling", "Draw fewer samples at a time")
+    cells = int(min(_MOST_CHUNK_CELLS, room / _BYTES_PER_CHUNK_CELL))
 
     def fill(executor: Executor) -> None:
         executor.collect(left)
@@ -104,7 +99,6 @@ def draw_assignments(
     part.run(fill)
     for variable, state in observed.items():
         states[variable] = state
-    return states
 
 
 def _options(executor: Executor, choice: Choice, states: Any) -> Array:

@@ -5,6 +5,7 @@ from jt_widgets.model.samples import Seed, blank_samples, generator, named_sampl
 from jt_widgets.queries.situation import Situation
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.columns import Columns
+from jt_widgets.support.memory import too_large
 
 
 def sample(given: Situation, count: int, seed: Seed) -> Columns:
@@ -13,14 +14,14 @@ def sample(given: Situation, count: int, seed: Seed) -> Columns:
         generator(seed),
         whole_number(count, "The number of samples"),
     )
-    # The state numbers, and then their names.
-    held = count * (number_type(network).itemsize * len(network) + 8 * (len(network) + 3))
-    states = engine.draw_assignments(
-        given.solver,
-        given.weights,
-        lambda: blank_samples(network, count),
-        random,
-        held,
-        f"Drawing {count:,} samples",
-    )
+    solver, limit = given.solver, given.solver.memory_limit
+    # The state numbers and their names, beside what the tree keeps.
+    need = count * (number_type(network).itemsize * len(network) + 8 * (len(network) + 3))
+    need += solver.plan.memory if solver.fits() else solver.plan.overhead
+    if need > limit:
+        raise too_large(
+            f"Drawing {count:,} samples", need, limit, "Draw them in several calls, each with its own seed"
+        )
+    states = blank_samples(network, count)
+    engine.draw_assignments(solver, given.weights, states, random)
     return named_samples(network, states)
