@@ -17,7 +17,7 @@ def sample(given: Situation, count: int, seed: Seed) -> Columns:
     solver, limit = given.solver, given.solver.memory_limit
     # The state numbers and their names, beside what the tree keeps.
     need = count * (number_type(network).itemsize * len(network) + 8 * (len(network) + 3))
-    need += solver.plan.memory if solver.fits() else solver.plan.overhead
+    need += solver.plan.memory if solver.fits() else 0
     if need > limit:
         raise too_large(
             f"Drawing {count:,} samples", need, limit, "Draw them in several calls, each with its own seed"
