@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from secrets import token_hex
-from threading import RLock
 
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
@@ -20,8 +19,6 @@ class Hub:
         self.editor, self.keeper = editor, keeper
         self.id = token_hex(8)
         self.syncs: list[Callable[[], None]] = []
-        # Held while the picture is ahead of the editor, so that a cell on another thread waits to read it.
-        self.previewing = RLock()
         # The percentage that a long computation has reached.
         self.progress: int | None = None
         editor.means = replace(editor.means, on_progress=self._advance)

@@ -11,7 +11,6 @@ from jt_widgets.displays.core import MOST_DRAWN
 from jt_widgets.document import REQUESTS
 from jt_widgets.document.drafts import KEPT_DAYS
 from jt_widgets.document.editor import Notice
-from jt_widgets.document.finding_commands import toggle
 from jt_widgets.document.panes import PaneName, checked_pane, pane_svg
 from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error
@@ -123,11 +122,6 @@ class Pane(Shell):
 
 
 _PANE_REQUESTS = Requests[Pane]()
-
-
-@_PANE_REQUESTS.add
-def click(pane: Pane, clicks: list[tuple[str, str]], in_view: list[str]) -> None:
-    toggle(pane._hub.editor, clicks)
 
 
 @_PANE_REQUESTS.add

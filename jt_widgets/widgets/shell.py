@@ -73,7 +73,6 @@ class Shell(anywidget.AnyWidget):
             )
             raise ModelError(f"{type(self).__name__} has no option {name!r}. {suggestion(name, options)}")
         self._canvas = _Canvas()
-        self._batch_id: object = None
         self._resent_for = ""
         self._last_replies: dict[str, dict[str, object]] = {}
         # Without hot reload, anywidget gets only the loader; see js/src/entries/loader.ts.
@@ -99,7 +98,6 @@ class Shell(anywidget.AnyWidget):
         requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
         results: list[dict[str, object]] = []
         with LOCK:
-            self._batch_id = envelope.get("id")
             try:
                 with self._batch(requests):
                     for request in requests:
@@ -120,10 +118,6 @@ class Shell(anywidget.AnyWidget):
             self.send_state(set(self.keys) - {"_esm", "_css", "_module"})
             if (reply := self._last_replies.get(view)) and reply["reply"] == awaited_batch:
                 self.send(reply)
-
-    def _send_preview(self, preview: object) -> None:
-        """For the view that is waiting to show, until the traits change or its batch is answered."""
-        self.send({"preview": preview, "batch": self._batch_id, "revision": self._revision})
 
     def _result(self, request: Request) -> dict[str, object]:
         if request.name == "read_cytoscape":

@@ -124,8 +124,7 @@ class Workbench(Pane):
 
     @property
     def _solution(self) -> Solution:
-        with self._hub.previewing:
-            return self._hub.editor.solution
+        return self._hub.editor.solution
 
     def pane(self, name: str, **traits: object) -> Pane:
         """A linked widget of one picture: "network", "moral", "triangulated" or "cliques"."""

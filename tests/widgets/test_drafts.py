@@ -150,7 +150,7 @@ def test_many_small_losses_in_a_large_model_are_thinned_out(folder, monkeypatch)
 
 def test_only_drawing_makes_a_draft_and_only_the_same_start_is_offered_it():
     bench = jt.Workbench(jt.examples.asia())
-    gesture(bench, "click", clicks=[["tub", "yes"]], in_view=[])
+    gesture(bench, "toggle", clicks=[["tub", "yes"]])
     bench.network = bench.network.without_node("xray")
     assert jt.Workbench(jt.examples.asia())._status["draft"] is None
     draw(bench)

@@ -111,7 +111,7 @@ def test_a_read_only_workbench_never_writes(filled):
     assert (saved.evidence, saved.order) == ({"smoke": "yes"}, ("xray",))
     assert saved.scenarios["Smoker"].evidence == {"smoke": "yes"}
     before, bench.editable = filled.read_bytes(), False
-    gesture(bench, "click", clicks=[["smoke", "no"]], in_view=[])
+    gesture(bench, "toggle", clicks=[["smoke", "no"]])
     assert filled.read_bytes() == before
 
 
@@ -130,7 +130,7 @@ def test_the_files_findings_and_order_outlast_those_given_to_open(filled):
     gesture(bench, "undo")
     saved = load_document(filled)
     assert (saved.network, saved.evidence, saved.order) == (bench.network, {"smoker": "daily"}, ("xray",))
-    gesture(bench, "click", clicks=[["asia", "yes"]], in_view=[])
+    gesture(bench, "toggle", clicks=[["asia", "yes"]])
     assert jt.load_evidence(filled) == {"smoker": "daily", "asia": "yes"}
     gesture(bench, "clear_findings")
     assert jt.load_evidence(filled) == {"smoker": "daily"}

@@ -21,7 +21,7 @@ def bench():
 def test_python_and_the_picture_agree_both_ways(bench):
     seen = []
     bench.observe(lambda change: seen.append((change.name, change.new)), ["network", "evidence", "posterior"])
-    gesture(bench, "click", clicks=[["asia", "yes"]], in_view=[])
+    gesture(bench, "toggle", clicks=[["asia", "yes"]])
     assert seen == [("evidence", {"asia": "yes"}), ("posterior", bench.posterior)]
     bench.evidence = {**bench.evidence, "dysp": "yes"}
     assert bench.posterior["bronc"]["yes"] == pytest.approx(0.811402, abs=1e-6)
@@ -60,7 +60,7 @@ def test_traits_link(bench):
     other = jt.Workbench()
     traitlets.link((bench, "network"), (other, "network"))
     traitlets.link((bench, "evidence"), (other, "evidence"))
-    gesture(other, "click", clicks=[["smoke", "yes"]], in_view=[])
+    gesture(other, "toggle", clicks=[["smoke", "yes"]])
     gesture(bench, "add_variable", x=900, y=0)
     assert (bench.evidence, bench.network) == ({"smoke": "yes"}, other.network)
     assert "X1" in other.network
@@ -93,7 +93,7 @@ def test_a_failing_observer_does_not_leave_the_browser_waiting(bench):
         bench._receive(
             {
                 "id": "1",
-                "requests": [{"name": "click", "arguments": {"clicks": [["tub", "no"]], "in_view": []}}],
+                "requests": [{"name": "toggle", "arguments": {"clicks": [["tub", "no"]]}}],
             }
         )
     assert sent[0]["revision"] == bench._revision
@@ -101,7 +101,7 @@ def test_a_failing_observer_does_not_leave_the_browser_waiting(bench):
 
 def test_panes_follow_the_workbench(bench):
     cliques, network = bench.pane("cliques"), bench.pane("network")
-    gesture(network, "click", clicks=[["tub", "yes"]], in_view=[])
+    gesture(network, "toggle", clicks=[["tub", "yes"]])
     assert bench.evidence == {"tub": "yes"}
     bench.network = binary_network(AB)
     assert [box["variables"] for box in cliques._structure["boxes"]] == [["A", "B"]]

@@ -23,12 +23,6 @@ interface Reply {
   results: Result<unknown>[];
 }
 
-interface Preview {
-  preview: unknown;
-  batch: string;
-  revision: number;
-}
-
 /**
  * The line to the Python widget: its traits as signals, and requests with replies.
  *
@@ -43,16 +37,12 @@ export class Kernel {
   /** Trouble that the kernel could not report through its own traits. */
   readonly fault = signal<string | null>(null);
   readonly revision: ReadonlySignal<number>;
-  /** The part of a gesture's outcome that the kernel sent ahead, until the traits bring the whole. */
-  readonly preview = signal<unknown>(null);
 
   private readonly view = randomId();
   private readonly catchUp: CatchUp;
   private readonly traits = new Map<string, { shown: Signal<unknown>; latest: unknown }>();
-  /** Busy, with no preview that stands for all that is to come. */
-  private readonly isAwaited = signal(false);
   private waiting: Request[] = [];
-  private sent: { id: string; requests: Request[]; preview?: Preview; reply?: Reply } | null = null;
+  private sent: { id: string; requests: Request[]; reply?: Reply } | null = null;
 
   constructor(
     readonly model: WidgetModel,
@@ -61,11 +51,9 @@ export class Kernel {
   ) {
     this.revision = this.trait<number>("_revision");
     this.connection = watchConnection(model, closed);
-    model.on("msg:custom", (message: Reply | Preview) => {
-      if (!this.sent) return;
-      if ("reply" in message && message.reply === this.sent.id) this.sent.reply = message;
-      else if ("preview" in message && message.batch === this.sent.id) this.sent.preview = message;
-      else return;
+    model.on("msg:custom", (message: Reply) => {
+      if (!this.sent || message.reply !== this.sent.id) return;
+      this.sent.reply = message;
       this.refresh();
     });
     this.catchUp = new CatchUp(model, {
@@ -88,7 +76,7 @@ export class Kernel {
     });
     const stopTiming = effect(() => {
       this.isSlow.value = false;
-      if (!this.isAwaited.value) return;
+      if (!this.isBusy.value) return;
       const timer = setTimeout(() => {
         this.isSlow.value = true;
       }, NOTICEABLE_MS);
@@ -168,11 +156,7 @@ export class Kernel {
     const hasGesture = (requests?: Request[]): boolean =>
       Boolean(requests?.some(({ isGesture }) => isGesture));
     const isBehind = this.catchUp.isBehind.peek() && this.connection.peek() === "live";
-    const [sent, waiting] = [this.sent, isBehind || hasGesture(this.waiting)];
-    this.preview.value = sent?.preview?.revision === this.revision.peek() ? sent.preview.preview : null;
-    this.isBusy.value = waiting || hasGesture(sent?.requests);
-    const isPreviewed = sent?.preview && sent.requests.length === 1;
-    this.isAwaited.value = waiting || (!isPreviewed && hasGesture(sent?.requests));
+    this.isBusy.value = isBehind || hasGesture(this.waiting) || hasGesture(this.sent?.requests);
   }
 
   /** Traits change together, and a reply counts only once the state that it led to has arrived. */

@@ -1,11 +1,10 @@
-import { effect, type Signal, useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { useKernel } from "../kernel/hooks";
-import type { Kernel } from "../kernel/kernel";
 import { IconButton } from "./Button";
 import { guardDoubleClicks } from "./double-click";
-import { focused, rendered } from "./focus";
+import { focused } from "./focus";
 
 const FullContext = createContext<Signal<boolean>>(null as never);
 
@@ -40,7 +39,6 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
     () => kernel.isBusy.subscribe((isBusy) => frame.current?.setAttribute("aria-busy", String(isBusy))),
     [kernel],
   );
-  useLayoutEffect(() => layOutAnswersEarly(kernel), [kernel]);
   useLayoutEffect(() => holdFocus(frame.current as HTMLElement), []);
   useLayoutEffect(() => guardDoubleClicks(frame.current as HTMLElement), []);
 
@@ -84,17 +82,6 @@ export function FullWindowButton(): VNode {
       }}
     />
   );
-}
-
-/** The browser would idle until its next frame and only then lay a gesture's outcome out. This uses the wait. */
-function layOutAnswersEarly(kernel: Kernel): () => void {
-  return effect(() => {
-    void [kernel.revision.value, kernel.preview.value];
-    // Updates from Python can come many to a frame, and are left alone.
-    if (!kernel.isBusy.peek()) return;
-    // A hit test forces the layout, and also the step between layout and painting.
-    rendered().then(() => document.elementFromPoint(0, 0));
-  });
 }
 
 /** When what had the focus is removed, what held it takes over, or the next key would edit the notebook. */

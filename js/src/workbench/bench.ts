@@ -8,7 +8,7 @@ import { focused, rendered } from "../ui/focus";
 import type { Question } from "./analysis/AnalysisPanel";
 import type { Marks } from "./analysis/marks";
 import { Renames } from "./renames";
-import type { Finding, NetworkPicture, PaneName, Preview, Status, StructurePicture } from "./synced";
+import type { Finding, NetworkPicture, PaneName, Status, StructurePicture } from "./synced";
 import type { Cell } from "./table/sheet";
 import { TypeAhead } from "./type-ahead";
 
@@ -65,10 +65,6 @@ export class Bench {
       }),
     );
   });
-  private readonly preview = computed(() => {
-    const preview = this.kernel.preview.value as Preview | null;
-    return preview && { ...preview, marginals: new Map(preview.marginals) };
-  });
   readonly findings = computed(
     () => new Map<string, Finding>(this.status.value.findings.map((f) => [f.name, f])),
   );
@@ -87,8 +83,7 @@ export class Bench {
     this.only = kernel.model.get("_only") as PaneName | null;
     this.network = kernel.trait("_scene");
     this.structure = kernel.trait("_structure");
-    const status = kernel.trait<Status>("_status");
-    this.status = computed(() => ({ ...status.value, ...this.preview.value?.status }));
+    this.status = kernel.trait("_status");
     const buffer = (name: string): ReadonlySignal<Float64Array> => {
       const bytes = kernel.trait<DataView>(name);
       return computed(() => floats(bytes.value));
@@ -125,10 +120,8 @@ export class Bench {
     return values.subarray(start, end);
   }
 
-  /** What a monitor shows. A preview has nothing for a variable that was out of view when it was asked for. */
-  marginal(name: string): ArrayLike<number> {
-    const preview = this.preview.value;
-    return preview ? (preview.marginals.get(name) ?? []) : this.part(this.beliefs.value, name);
+  marginal(name: string): Float64Array {
+    return this.part(this.beliefs.value, name);
   }
 
   /** Keys act on the selection, so the focus never stays behind on some other monitor. */
@@ -177,10 +170,7 @@ export class Bench {
 
   toggle(name: string, state: string): void {
     const click = [name, state];
-    const cards = [...(this.camera.element?.querySelectorAll<HTMLElement>("[data-variable]") ?? [])];
-    const inView = cards.length < this.monitors.value.size ? cards.map((card) => card.dataset.variable) : [];
-    this.kernel.do("click", { clicks: [click], in_view: inView }, (earlier) => ({
-      ...earlier,
+    this.kernel.do("toggle", { clicks: [click] }, (earlier) => ({
       clicks: [...(earlier.clicks as string[][]), click],
     }));
   }

@@ -58,9 +58,3 @@ export interface Draft {
   names: string[];
   isElsewhere: boolean;
 }
-
-/** A click's outcome for the variables in view. */
-export interface Preview {
-  marginals: [string, number[]][];
-  status: Pick<Status, "findings" | "probability">;
-}
