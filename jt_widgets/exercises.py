@@ -8,7 +8,7 @@ from math import isclose, isnan
 from numbers import Integral
 from typing import Any, Literal
 
-from jt_widgets.lessons.exercises import TOLERANCE, EdgeQuestion, NumberQuestion, Question
+from jt_widgets.lessons.questions import TOLERANCE, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.support.errors import Error
 from jt_widgets.support.typed_numbers import as_number
 

@@ -6,7 +6,6 @@ from typing import Any
 import networkx as nx
 
 from jt_widgets.model import BayesianNetwork, Network
-from jt_widgets.model.ancestry import with_ancestors
 from jt_widgets.model.evidence import checked_evidence
 
 
@@ -22,7 +21,7 @@ def separated(network: Network, name: object, evidence: Mapping[Any, object] | N
     if start in observed:
         return unobserved
     if isinstance(network, BayesianNetwork):
-        return unobserved - _d_connected(network, start, observed, with_ancestors(network, findings))
+        return unobserved - _d_connected(network, start, observed, network.bearing_on(findings))
     graph = nx.Graph(network.edges)
     graph.add_nodes_from(network)
     return unobserved.difference(nx.node_connected_component(graph.subgraph(unobserved), start))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.approximation.colouring import colours
+from jt_widgets.approximation.estimate import MOST_TERMS, ApproximationError
 from jt_widgets.approximation.factor_graph import FactorGraph, joined
 from jt_widgets.approximation.fixed_point import distance
 from jt_widgets.approximation.log_tables import LogTable
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import MOST_TERMS, ApproximationError
 from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Graph, Scope, eliminate
 from jt_widgets.support.arrays import Array, Index, sum_by

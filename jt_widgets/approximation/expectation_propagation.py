@@ -10,11 +10,11 @@ from math import prod
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import MOST_TERMS, ApproximationError, Estimate
+from jt_widgets.approximation.exact_forest import Forest
 from jt_widgets.approximation.factor_graph import joined
 from jt_widgets.approximation.fixed_point import Iteration, Sweep, residual_of, settle
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import MOST_TERMS, ApproximationError, Estimate
-from jt_widgets.approximation.spanning import Forest
 from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array, Index, log_sum_by, sum_by

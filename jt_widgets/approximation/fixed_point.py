@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import Estimate
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Estimate
 from jt_widgets.support.arguments import finite_number, whole_number
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError

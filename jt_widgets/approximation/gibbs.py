@@ -5,11 +5,10 @@ from math import nan
 
 import numpy as np
 
-from jt_widgets.approximation.blocks import Batch, batches, forward_batches
+from jt_widgets.approximation.block_moves import Batch, batches, forward_batches
+from jt_widgets.approximation.estimate import Estimate
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Estimate
 from jt_widgets.approximation.starts import starts
-from jt_widgets.model import BayesianNetwork
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.arrays import Array, Index
 
@@ -26,7 +25,9 @@ _FEWEST_SWEEPS = 20
 def gibbs(
     reduced: Reduced, random: np.random.Generator, *, chains: int = 32, sweeps: int | None = None
 ) -> Estimate:
-    chains, barren = whole_number(chains, "chains", 2), _barren(reduced)
+    chains, needed = whole_number(chains, "chains", 2), reduced.network.bearing_on(reduced.evidence)
+    # Variables with no finding at or below them are drawn last, from their own tables, and so trap no chain.
+    barren = {number for name, number in reduced.numbers.items() if name not in needed}
     blockings, forward = [batches(reduced, random, barren)], forward_batches(reduced, barren)
     if any(batch.has_joint_blocks for batch in blockings[0]):
         blockings += [batches(reduced, random, barren) for _ in range(_BLOCKINGS - 1)]
@@ -63,17 +64,6 @@ def gibbs(
     diagnostics = {"chains": chains, "sweeps": 2 * half, "R-hat": r_hat, "effective sample size": effective}
     effort = f"{chains:,} chains of {2 * half:,} sweeps with R-hat {r_hat:.3f}"
     return Estimate(flat, nan, diagnostics, effort, doubt, reduced.standard_errors(variances, effective))
-
-
-def _barren(reduced: Reduced) -> set[int]:
-    """Variables with no finding at or below them. Drawn last, from their own tables, they trap no chain."""
-    if not isinstance(reduced.network, BayesianNetwork):
-        return set()
-    above = set(reduced.evidence)
-    for name in reversed(reduced.network.topological_order):
-        if name in above:
-            above.update(reduced.network[name].parents)
-    return {number for name, number in reduced.numbers.items() if name not in above}
 
 
 def _run(

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import ApproximationError, Estimate
 from jt_widgets.approximation.proposals import Proposal, proposals
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import ApproximationError, Estimate
-from jt_widgets.model import BayesianNetwork
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.arrays import Array, chunks, sum_by
 
@@ -25,7 +24,7 @@ _MOST_MISSED = 0.02
 def likelihood_weighting(
     reduced: Reduced, random: np.random.Generator, *, samples: int | None = None
 ) -> Estimate:
-    if not isinstance(reduced.network, BayesianNetwork):
+    if not reduced.network.is_directed:
         raise ApproximationError(
             "Likelihood weighting draws parents before children, so it needs a Bayesian network. "
             'For a Markov network, use "gibbs" or "loopy".'

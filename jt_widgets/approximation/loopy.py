@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from networkx.utils import UnionFind
 
+from jt_widgets.approximation.estimate import Estimate
 from jt_widgets.approximation.factor_graph import FactorGraph
 from jt_widgets.approximation.fixed_point import Iteration, Run, Sweep, residual_of, settle
 from jt_widgets.approximation.log_tables import LogTable
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Estimate
 from jt_widgets.support.arrays import Array, log_sum_by, sum_by
 
 _TREE_TOLERANCE = 1e-11

@@ -10,10 +10,10 @@ import numpy as np
 from networkx.utils import UnionFind
 
 from jt_widgets.approximation.clusters import Clusters
+from jt_widgets.approximation.estimate import Estimate
 from jt_widgets.approximation.fixed_point import DISAGREEMENT, distance
 from jt_widgets.approximation.loopy import Propagation
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Estimate
 from jt_widgets.support.arguments import finite_number, whole_number
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import as_names, listing

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import Approximation, Estimate
 from jt_widgets.approximation.expectation_propagation import expectation_propagation
 from jt_widgets.approximation.gibbs import gibbs
 from jt_widgets.approximation.likelihood_weighting import likelihood_weighting
 from jt_widgets.approximation.loopy import loopy
 from jt_widgets.approximation.mean_field import mean_field
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import Approximation, Estimate
-from jt_widgets.model import BayesianNetwork, Likelihood
+from jt_widgets.model import Likelihood
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import FrozenDict
@@ -86,6 +86,6 @@ def _whole(reduced: Reduced, found: Estimate) -> Estimate:
             doubt=found.doubt or "the evidence may be impossible, as no case of it was found"
         )
     is_scaled = any(isinstance(finding, Likelihood) for finding in reduced.evidence.values())
-    if isinstance(reduced.network, BayesianNetwork) and not is_scaled and found.log_z > 0:
+    if reduced.network.is_directed and not is_scaled and found.log_z > 0:
         found = found._replace(log_z=0.0)
     return found

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.approximation.blocks import batches
+from jt_widgets.approximation.block_moves import batches
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.starts import starts
 from jt_widgets.model.samples import Seed, generator

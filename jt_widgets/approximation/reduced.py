@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import ApproximationError
 from jt_widgets.approximation.log_tables import LogTable, merged
-from jt_widgets.approximation.result import ApproximationError
 from jt_widgets.engine import Constraints, Problem, UndecidedError
 from jt_widgets.interop import as_network
-from jt_widgets.model import BayesianNetwork, Marginal
+from jt_widgets.model import Marginal
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.queries.compilation import Compilation
 from jt_widgets.queries.conflicts import allowed_states, conflict_error
@@ -37,8 +37,7 @@ class Reduced:
             )
         self.model = model = Compilation(network)
         self.names, self.numbers, whole = model.problem.names, model.numbers, model.problem
-        ordered = network.topological_order if isinstance(network, BayesianNetwork) else network
-        self.order = [self.numbers[name] for name in ordered]
+        self.order = [self.numbers[name] for name in network.topological_order]
         self._weights = {name: finding_weights(f, network.states[name]) for name, f in self.evidence.items()}
         constraints = Constraints(whole, self.order)
         domains = constraints.narrowed(allowed_states(model, constraints, self.evidence))

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import ApproximationError
 from jt_widgets.approximation.loopy import Propagation
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.approximation.result import ApproximationError
 from jt_widgets.engine import UndecidedError
 from jt_widgets.support.arrays import Index
 

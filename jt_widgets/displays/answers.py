@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from jt_widgets.analysis import Comparison, RankedTests, Reasons, Sensitivity
 from jt_widgets.displays.bundle import mime_bundle
-from jt_widgets.displays.tables import html_table
+from jt_widgets.displays.html_table import html_table
 from jt_widgets.displays.tornado import tornado_svg
 from jt_widgets.drawing.markup import Markup, tag
 from jt_widgets.learning import FitResult

@@ -2,7 +2,7 @@
 
 from jt_widgets.approximation import LocalMode, MethodComparison, MethodRow
 from jt_widgets.displays.bundle import mime_bundle
-from jt_widgets.displays.tables import html_table
+from jt_widgets.displays.html_table import html_table
 from jt_widgets.support.numerals import from_log
 
 

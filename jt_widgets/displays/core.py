@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from jt_widgets.displays import posteriors
+from jt_widgets.displays import monitor_picture
 from jt_widgets.displays.bundle import mime_bundle
-from jt_widgets.displays.tables import html_table
+from jt_widgets.displays.html_table import html_table
 from jt_widgets.drawing.clique_scene import clique_scene
 from jt_widgets.drawing.graph_scenes import network_scene, title_of
 from jt_widgets.drawing.placement import placed
@@ -41,14 +41,14 @@ def _tree(tree: JunctionTree) -> dict[str, str]:
 def _posterior(posterior: Posterior) -> dict[str, str]:
     network = posterior.network
     if len(network) <= MOST_DRAWN:
-        return {"image/svg+xml": posteriors.posterior_svg(placed(network), posterior, {})}
+        return {"image/svg+xml": monitor_picture.posterior_svg(placed(network), posterior, {})}
     rows = (
         [name, ", ".join(map(" ".join, zip(network.states[name], percentages(marginal), strict=True)))]
         for name, marginal in posterior.marginals.items()
     )
     return {
         "text/html": html_table(
-            posteriors.caption(posterior),
+            monitor_picture.caption(posterior),
             ["variable", "marginal" if posterior.exact else "approximate marginal"],
             rows,
             len(network),

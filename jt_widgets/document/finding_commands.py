@@ -6,7 +6,7 @@ from typing import Literal
 
 from jt_widgets.document.editor import REQUESTS, Editor, Notice, without
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import BayesianNetwork, Document, Finding, Likelihood, Marginal
+from jt_widgets.model import Document, Finding, Likelihood, Marginal
 from jt_widgets.model.evidence import check_spelling, ruled_out
 from jt_widgets.support.errors import EvidenceError
 from jt_widgets.support.typed_numbers import parse_number
@@ -63,7 +63,7 @@ def set_soft_finding(
 
 @REQUESTS.add
 def intervene(editor: Editor, name: str, state: str) -> None:
-    if not isinstance(editor.network, BayesianNetwork):
+    if not editor.network.is_directed:
         raise RequestError("A Markov network has no arcs to cut, so it takes no interventions.")
     check_spelling(editor.network, {name: state})
     editor.observe(_with(editor.document, name, forced=state))

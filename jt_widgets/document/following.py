@@ -8,7 +8,6 @@ import numpy as np
 
 from jt_widgets.document.sheets import sheet_of
 from jt_widgets.model import (
-    BayesianNetwork,
     Document,
     Evidence,
     Finding,
@@ -94,7 +93,7 @@ class _Edit:
         return kept
 
     def interventions(self, forced: Mapping[str, str], where: str = "") -> dict[str, str]:
-        if forced and not isinstance(self.new, BayesianNetwork):
+        if forced and not self.new.is_directed:
             self.lost.append(f"The interventions{where} were dropped: a Markov network has no arcs to cut.")
             return {}
         return {name: str(state) for name, state in self.findings(forced, where).items()}
@@ -119,7 +118,7 @@ class _Edit:
         self, rows_by_node: Mapping[str, Mapping[int, tuple[float, ...]]]
     ) -> Iterator[tuple[str, dict[int, tuple[float, ...]]]]:
         for name, rows in rows_by_node.items():
-            if self.name(name) not in self.new or not isinstance(self.new, BayesianNetwork):
+            if self.name(name) not in self.new or not self.new.is_directed:
                 continue
             before, after = sheet_of(self.old, name), sheet_of(self.new, self.name(name))
             moved = {}

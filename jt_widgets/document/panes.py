@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias, get_args
 
-from jt_widgets.displays.posteriors import posterior_svg
+from jt_widgets.displays.monitor_picture import posterior_svg
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.clique_scene import clique_holding, clique_scene
 from jt_widgets.drawing.graph_scenes import moral_scene, network_scene, triangulated_scene

@@ -10,7 +10,7 @@ from jt_widgets.document.following import follow, renames
 from jt_widgets.drawing.placement import placed
 from jt_widgets.formats import Renaming, dump_document, parse_document, write_atomically
 from jt_widgets.formats.disk import FilePath
-from jt_widgets.formats.problems import NewerVersionError, in_file, warn
+from jt_widgets.formats.file_errors import NewerVersionError, in_file, warn
 from jt_widgets.formats.registry import GENIE, NATIVE, Format, format_of
 from jt_widgets.interop import as_network
 from jt_widgets.model import Document, Network

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from jt_widgets.drawing.routing import routed
 from jt_widgets.drawing.scene import Box, Link, LinkKind, Scene, clipped, link, text_width
-from jt_widgets.model import BayesianNetwork, Deterministic, Network, Node, NoisyMax, Variable
+from jt_widgets.model import Deterministic, Network, Node, NoisyMax, Variable
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import marriages
 from jt_widgets.support.monitor_size import MONITOR_WIDTH, monitor_size
@@ -16,7 +16,7 @@ _PILL_PADDING = 20
 def network_scene(network: Network, intervened: Container[str] = ()) -> Scene:
     """Monitors and arcs of a network that has all its positions. Arcs into `intervened` are cut."""
     boxes = [_monitor(network[name], *network.positions[name]) for name in network]
-    kind: LinkKind = "arc" if isinstance(network, BayesianNetwork) else "edge"
+    kind: LinkKind = "arc" if network.is_directed else "edge"
     links = [link(a, b, "cut" if b in intervened else kind) for a, b in network.edges]
     return routed({"boxes": boxes, "links": links})
 

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 
 from jt_widgets.drawing.layered import GAP_X, GAP_Y, layered_layout
-from jt_widgets.model import BayesianNetwork, Network, Position
+from jt_widgets.model import Network, Position
 from jt_widgets.support.monitor_size import monitor_size
 
 N = TypeVar("N", bound=Network)
@@ -17,7 +17,7 @@ N = TypeVar("N", bound=Network)
 def laid_out(network: N) -> N:
     """The network with a fresh layered layout."""
     sizes = {name: monitor_size(len(states)) for name, states in network.states.items()}
-    arcs = network.edges if isinstance(network, BayesianNetwork) else _away_from_first(network)
+    arcs = network.edges if network.is_directed else _away_from_first(network)
     return network.with_positions(layered_layout(sizes, arcs))
 
 

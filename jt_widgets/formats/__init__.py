@@ -1,6 +1,7 @@
 """Reading and writing model files. Each format's module loads on first use."""
 
 from jt_widgets.formats.disk import write_atomically
+from jt_widgets.formats.file_errors import FormatWarning
 from jt_widgets.formats.files import (
     dump_document,
     load,
@@ -10,7 +11,6 @@ from jt_widgets.formats.files import (
     save_document,
 )
 from jt_widgets.formats.identifiers import Renaming
-from jt_widgets.formats.problems import FormatWarning
 from jt_widgets.formats.registry import READABLE, WRITABLE
 
 __all__ = [

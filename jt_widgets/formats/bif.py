@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer
 
-from jt_widgets.formats.draft import Draft, NodeDraft
+from jt_widgets.formats.file_errors import Problem, unsupported
 from jt_widgets.formats.grammar import parse
 from jt_widgets.formats.keyed import Entry, keyed_table
-from jt_widgets.formats.problems import Problem, unsupported
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, numbers, unquoted, written_rows
+from jt_widgets.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.model import Document
 from jt_widgets.support.arrays import Array

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.text import Content
 from jt_widgets.support.errors import FormatError
 

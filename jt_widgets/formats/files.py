@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from jt_widgets.formats import disk
 from jt_widgets.formats.disk import FilePath, Source
+from jt_widgets.formats.file_errors import Problem, in_file, warn
 from jt_widgets.formats.identifiers import checked_names
-from jt_widgets.formats.problems import Problem, in_file, warn
 from jt_widgets.formats.registry import NATIVE, UAI, WRITABLE, find_format, format_of
 from jt_widgets.formats.text import Content
 from jt_widgets.formats.uai import read_evidence

@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from jt_widgets.formats.draft import Draft, NodeDraft
-from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
-from jt_widgets.formats.states import interval_names, point_names, state_names
+from jt_widgets.formats.file_errors import Problem, at_line, decision_node, unsupported, warn
+from jt_widgets.formats.state_names import interval_names, point_names, state_names
 from jt_widgets.formats.text import Content, unrounded, written_rows
+from jt_widgets.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import BayesianNetwork, Deterministic, Document, Node, NoisyMax, Position, Scenario

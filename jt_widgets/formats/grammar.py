@@ -5,7 +5,7 @@ from typing import Any
 
 from lark import Lark, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from jt_widgets.formats.problems import Problem, excerpt
+from jt_widgets.formats.file_errors import Problem, excerpt
 from jt_widgets.formats.text import Content, decoded
 
 _TERMINALS = {

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from lark import Token, Transformer
 
-from jt_widgets.formats.draft import Draft, NodeDraft
+from jt_widgets.formats.file_errors import Problem, at_line, decision_node, unsupported, warn
 from jt_widgets.formats.grammar import parse
-from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
-from jt_widgets.formats.states import interval_names, point_names, state_names
+from jt_widgets.formats.state_names import interval_names, point_names, state_names
 from jt_widgets.formats.text import Content, numbers, quoted, unquoted, unrounded, written_rows
+from jt_widgets.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.model import Document, Node
 from jt_widgets.model.rows import ROW_TOLERANCE

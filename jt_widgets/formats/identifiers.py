@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import chain, count
 from typing import NamedTuple
 
-from jt_widgets.formats.problems import Problem, warn
+from jt_widgets.formats.file_errors import Problem, warn
 from jt_widgets.formats.writing import NOT_TEXT
 from jt_widgets.model import BayesianNetwork, Network, Node
 from jt_widgets.support.names import listing

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.formats.draft import NodeDraft
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.file_errors import Problem
+from jt_widgets.formats.unchecked_network import NodeDraft
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.names import suggestion
 

@@ -2,9 +2,9 @@
 
 import re
 
-from jt_widgets.formats.draft import NodeDraft
-from jt_widgets.formats.problems import unsupported, warn
+from jt_widgets.formats.file_errors import unsupported, warn
 from jt_widgets.formats.text import plain_number, quoted, unquoted
+from jt_widgets.formats.unchecked_network import NodeDraft
 from jt_widgets.model import Node, Position
 
 _PROPERTY = re.compile(r"(?s)\s*(\w*)\s*=?\s*(.*)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Protocol, cast
 
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.text import Content
 from jt_widgets.model import Document
 

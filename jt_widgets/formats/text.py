@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from jt_widgets.formats.problems import Problem, excerpt
+from jt_widgets.formats.file_errors import Problem, excerpt
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.decoding import as_text
 

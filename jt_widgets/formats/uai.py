@@ -6,9 +6,9 @@ from math import prod
 
 import numpy as np
 
-from jt_widgets.formats.draft import MAX_FILE_STATES
-from jt_widgets.formats.problems import Problem, at_line, excerpt, warn
+from jt_widgets.formats.file_errors import Problem, at_line, excerpt, warn
 from jt_widgets.formats.text import Content, decoded, number, rows, unrounded
+from jt_widgets.formats.unchecked_network import MAX_FILE_STATES
 from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
 from jt_widgets.model.weights import check_table_size
@@ -213,7 +213,7 @@ def write(document: Document) -> str:
     if names != numbered or any(states != _numbered(len(states)) for states in network.states.values()):
         warn("UAI files have no names: variables and states are numbered from 0, in the network's order.")
     place = {name: index for index, name in enumerate(names)}
-    bayesian = isinstance(network, BayesianNetwork)
+    bayesian = network.is_directed
     factors = sorted(network.factors, key=lambda f: place[f.variables[-1]]) if bayesian else network.factors
     sizes = " ".join(str(len(network.states[name])) for name in names)
     lines = ["BAYES" if bayesian else "MARKOV", str(len(names)), sizes, str(len(factors))]

@@ -2,7 +2,7 @@
 
 import re
 
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.model import BayesianNetwork, Document
 
 # Control characters but for tab and line ends, halves of surrogate pairs, and two that XML forbids.

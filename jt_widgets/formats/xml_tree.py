@@ -9,7 +9,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from jt_widgets.formats.problems import Problem
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.text import Content, decoded, numbers
 from jt_widgets.support.arrays import Array
 

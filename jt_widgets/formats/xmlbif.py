@@ -3,11 +3,11 @@
 import json
 from xml.sax.saxutils import escape
 
-from jt_widgets.formats.draft import Draft, NodeDraft
+from jt_widgets.formats.file_errors import Problem, decision_node, unsupported
 from jt_widgets.formats.keyed import Entry, keyed_table
-from jt_widgets.formats.problems import Problem, decision_node, unsupported
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, written_rows
+from jt_widgets.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.formats.writing import NOT_TEXT, bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import Document

@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from jt_widgets.interop.common import class_names
+from jt_widgets.interop.optional_libraries import class_names
 from jt_widgets.interop.with_networkx import to_networkx
 from jt_widgets.interop.with_pgmpy import from_pgmpy, to_pgmpy
 from jt_widgets.interop.with_pyagrum import from_pyagrum, to_pyagrum

@@ -13,8 +13,7 @@ def to_networkx(network: Network) -> Any:
     """
     import networkx
 
-    directed = isinstance(network, BayesianNetwork)
-    graph = networkx.DiGraph() if directed else networkx.Graph(factors=network.factors)
+    graph = networkx.DiGraph() if network.is_directed else networkx.Graph(factors=network.factors)
     for name in network:
         variable = network[name]
         graph.add_node(name, states=variable.states, label=variable.label, note=variable.note)

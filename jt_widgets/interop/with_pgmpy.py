@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.interop.common import check_is_network, class_names, one_factor_per_scope, require
+from jt_widgets.interop.optional_libraries import check_is_network, class_names, one_factor_per_scope, require
 from jt_widgets.model.bayesian import BayesianNetwork
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.markov import MarkovNetwork
@@ -86,7 +86,7 @@ def to_pgmpy(network: Network) -> Any:
     """A `DiscreteBayesianNetwork` or a `DiscreteMarkovNetwork` with the same names and numbers."""
     check_is_network(network)
     models, discrete = require("pgmpy.models"), require("pgmpy.factors.discrete")
-    bayesian = isinstance(network, BayesianNetwork)
+    bayesian = network.is_directed
     model = models.DiscreteBayesianNetwork() if bayesian else models.DiscreteMarkovNetwork()
     model.add_nodes_from(list(network))
     model.add_edges_from(network.edges)

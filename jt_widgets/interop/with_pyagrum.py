@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.interop.common import check_is_network, class_names, one_factor_per_scope, require
+from jt_widgets.interop.optional_libraries import check_is_network, class_names, one_factor_per_scope, require
 from jt_widgets.model.bayesian import BayesianNetwork
 from jt_widgets.model.factor import Factor, aligned
 from jt_widgets.model.markov import MarkovNetwork
@@ -53,7 +53,7 @@ def to_pyagrum(network: Network) -> Any:
     """A `BayesNet` or a `MarkovRandomField` with the same names and numbers."""
     check_is_network(network)
     gum = require("pyagrum")
-    bayesian = isinstance(network, BayesianNetwork)
+    bayesian = network.is_directed
     model, ids = gum.BayesNet() if bayesian else gum.MarkovRandomField(), {}
     for name, states in network.states.items():
         ids[name] = model.add(gum.LabelizedVariable(name, network[name].label or name, list(states)))

@@ -16,7 +16,6 @@ from jt_widgets.learning.estimators import Estimator, estimator_for
 from jt_widgets.learning.records import read_records
 from jt_widgets.learning.result import FitResult
 from jt_widgets.model import BayesianNetwork, Deterministic, NoisyMax
-from jt_widgets.model.ancestry import with_ancestors
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.support.arguments import finite_number, whole_number
@@ -79,7 +78,7 @@ def fit(
         )
 
     # The data's probability does not depend on nodes that lead to none of its columns.
-    informed = with_ancestors(network, seen)
+    informed = network.bearing_on(seen)
     part = BayesianNetwork(node for node in network.nodes if node.name in informed)
     counter, estimators = (
         Counter(part, cases, row_weights, limit),

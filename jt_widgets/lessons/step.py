@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jt_widgets.lessons.exercises import MOST_ASKED_CELLS, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.lessons.formula import Formula
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.picture import Picture, Place
+from jt_widgets.lessons.questions import MOST_ASKED_CELLS, EdgeQuestion, NumberQuestion, Question
 
 
 class Listing(NamedTuple):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, overload
 
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.markdown import handout
 from jt_widgets.lessons.narration import ALGORITHMS
 from jt_widgets.lessons.narration.base import Calculation, Narration
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Step
 from jt_widgets.model.evidence import describe_finding
 from jt_widgets.structure import Order

@@ -28,7 +28,7 @@ from jt_widgets.support.names import as_names, listing, suggestion
 class BayesianNetwork(Network):
     """A directed acyclic graph of nodes, given in any order."""
 
-    topological_order: tuple[str, ...]
+    is_directed = True
 
     def __init__(self, nodes: Iterable[Node] = (), positions: Positions | None = None) -> None:
         if not isinstance(nodes, Iterable):
@@ -67,6 +67,13 @@ class BayesianNetwork(Network):
     @cached_property
     def edges(self) -> tuple[tuple[str, str], ...]:
         return tuple((parent, node.name) for node in self.nodes for parent in node.parents)
+
+    def bearing_on(self, names: Iterable[str]) -> set[str]:
+        found = set(names)
+        for name in reversed(self.topological_order):
+            if name in found:
+                found.update(self[name].parents)
+        return found
 
     def with_node(self, node: Node) -> Self:
         if not isinstance(node, Node):

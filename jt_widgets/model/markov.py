@@ -23,6 +23,7 @@ from jt_widgets.support.names import as_names, listing, suggestion
 class MarkovNetwork(Network):
     """Variables (states by name, or a list of `Variable`) and factors, which are never normalised."""
 
+    is_directed = False
     _factors: tuple[Factor, ...]
 
     def __init__(
@@ -34,7 +35,7 @@ class MarkovNetwork(Network):
         if isinstance(variables, Mapping):
             variables = [Variable(name, states) for name, states in variables.items()]
         self._set_variables([_plain(variable) for variable in variables], positions)
-        self._set(_factors=tuple(map(self._captioned, factors)))
+        self._set(_factors=tuple(map(self._captioned, factors)), topological_order=tuple(self))
 
     def _captioned(self, factor: Factor) -> Factor:
         if not isinstance(factor, Factor):
@@ -59,6 +60,9 @@ class MarkovNetwork(Network):
             for pair in combinations(factor.variables, 2):
                 pairs.setdefault(frozenset(pair), pair)
         return tuple(pairs.values())
+
+    def bearing_on(self, names: Iterable[str]) -> set[str]:
+        return set(self)
 
     def with_node(self, node: Variable) -> Self:
         variable = _plain(node)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from math import isfinite
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.samples import Seed
@@ -28,6 +28,10 @@ class Network(Immutable, Displayable, ABC):
     part of the model, so `==` ignores them, as it does the order in which variables were given.
     """
 
+    # True if the edges are arcs. Each factor is then the distribution of its last variable given the others.
+    is_directed: ClassVar[bool]
+    # Parents come before their children. A network without arcs keeps its own order.
+    topological_order: tuple[str, ...]
     states: FrozenDict[States]
     positions: Positions
     _variables: Mapping[str, Variable]
@@ -60,6 +64,10 @@ class Network(Immutable, Displayable, ABC):
     @abstractmethod
     def edges(self) -> tuple[tuple[str, str], ...]:
         """Arcs from parent to child, or pairs of variables that share a factor."""
+
+    @abstractmethod
+    def bearing_on(self, names: Iterable[str]) -> set[str]:
+        """The variables that a question on `names` needs: these and their ancestors, or all if undirected."""
 
     @abstractmethod
     def with_node(self, node: Any) -> Self:

@@ -7,8 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from jt_widgets.engine import Problem, Weight, Weights
-from jt_widgets.model import BayesianNetwork, Evidence, Marginal, Network
-from jt_widgets.model.ancestry import with_ancestors
+from jt_widgets.model import Evidence, Marginal, Network
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.structure import factor_scopes
 from jt_widgets.support.arrays import Array
@@ -31,7 +30,7 @@ class Compilation:
         counts, tables = tuple(map(len, network.states.values())), tuple(f.values for f in network.factors)
         self.problem = Problem(counts, factor_scopes(network), tables, tuple(network)).cut({})
         # The log of the weight with no findings, where that is known without inference.
-        self.log_total = 0.0 if isinstance(network, BayesianNetwork) else None
+        self.log_total = 0.0 if network.is_directed else None
         # It cuts all marginals in one call. With fewer than two items it would give no tuple.
         spans = (slice(start, end) for start, end in pairwise(self.problem.offsets))
         self._split = itemgetter(*spans, slice(0), slice(0))
@@ -62,9 +61,9 @@ class Compilation:
     def tables_that_matter(self, variables: Iterable[int]) -> list[int]:
         """For a question about `variables`, findings included. A barren node's table sums to 1."""
         network, names = self.network, self.problem.names
-        if not isinstance(network, BayesianNetwork):
+        if not network.is_directed:
             return list(range(len(network.factors)))
-        return sorted(map(self.numbers.__getitem__, with_ancestors(network, (names[v] for v in variables))))
+        return sorted(map(self.numbers.__getitem__, network.bearing_on(names[v] for v in variables)))
 
     def by_variable(self, flat: Array) -> Mapping[str, Array]:
         """A view of each variable's stretch of an array that has a number for every state."""

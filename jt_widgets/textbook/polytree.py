@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from jt_widgets.model import BayesianNetwork, Network
+from jt_widgets.model import Network
 from jt_widgets.textbook.propagation import Event, Mail, Pass, passes
 from jt_widgets.textbook.table import Table, Tables
 
@@ -20,7 +20,7 @@ def belief_propagation(tables: Tables, network: Network, root: str) -> Iterator[
     names = list(network)
     number = {name: index for index, name in enumerate(names)}
     edges = [(number[a], number[b]) for a, b in network.edges]
-    arcs = set(edges) if isinstance(network, BayesianNetwork) else set()
+    arcs = set(edges) if network.is_directed else set()
     # A table belongs to a variable, or in a Markov network perhaps to an edge. Constants go to the root.
     owned: dict[frozenset[int], list[Table]] = defaultdict(list)
     for table in tables.given:

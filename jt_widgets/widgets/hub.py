@@ -8,7 +8,7 @@ from secrets import token_hex
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.solution import Solution
-from jt_widgets.formats.problems import warn
+from jt_widgets.formats.file_errors import warn
 from jt_widgets.widgets.shell import LOCK
 
 

@@ -12,7 +12,7 @@ from jt_widgets.document.requests import RequestError, Requests
 from jt_widgets.drawing.svg import scene_svg
 from jt_widgets.formats import load
 from jt_widgets.lessons import Trace, trace
-from jt_widgets.lessons.exercises import EdgeQuestion, NumberQuestion, Question, Verdict
+from jt_widgets.lessons.questions import EdgeQuestion, NumberQuestion, Question, Verdict
 from jt_widgets.lessons.tracing import narration_of
 from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError

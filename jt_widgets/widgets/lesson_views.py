@@ -5,10 +5,10 @@ from itertools import groupby, islice
 from typing import Any
 
 from jt_widgets.lessons import Trace
-from jt_widgets.lessons.exercises import MOST_ASKED_CELLS, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.narration import ALGORITHMS
-from jt_widgets.lessons.narration.elimination import VariableElimination
+from jt_widgets.lessons.narration.elimination_lesson import VariableElimination
+from jt_widgets.lessons.questions import MOST_ASKED_CELLS, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.lessons.step import Listing, Step
 from jt_widgets.lessons.wording import clique_name
 from jt_widgets.structure import STRATEGIES

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 
 from jt_widgets.approximation import Approximation
-from jt_widgets.displays.posteriors import stated, symbol_for
+from jt_widgets.displays.monitor_picture import stated, symbol_for
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.panes import PaneName, pane_scene
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.graph_scenes import title_of
-from jt_widgets.model import BayesianNetwork, Document, Scenario
+from jt_widgets.model import Document, Scenario
 from jt_widgets.model.evidence import describe_finding, finding_kind, finding_weights
 from jt_widgets.queries import Posterior
 from jt_widgets.structure import STRATEGIES
@@ -30,7 +30,7 @@ def standard_errors(posterior: Posterior | None) -> bytes:
 def network_picture(editor: Editor) -> dict[str, object]:
     return {
         **pane_scene(editor.solution, "network"),
-        "isDirected": isinstance(editor.network, BayesianNetwork),
+        "isDirected": editor.network.is_directed,
         "layoutNumber": editor.layout_number,
     }
 

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jt_widgets as jt
-import jt_widgets.displays.approximation
 from jt_widgets.approximation import METHODS, ApproximationError
 from tests import oracle
 from tests.strategies import evidence_for, networks

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from jt_widgets.formats.draft import Draft, NodeDraft
+from jt_widgets.formats.file_errors import NewerVersionError, Problem
 from jt_widgets.formats.native.settings import MARK, VERSION, check_settings
 from jt_widgets.formats.native.values import Value, parse
-from jt_widgets.formats.problems import NewerVersionError, Problem
 from jt_widgets.formats.text import Content, decoded
+from jt_widgets.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.model import (
     Deterministic,
     Document,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from math import prod
 
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.native.values import Value
-from jt_widgets.formats.problems import Problem
 from jt_widgets.model import Document, Network, Node, NoisyMax, Scenario, Variable
 from jt_widgets.model.evidence import check_spelling
 from jt_widgets.model.weights import as_weights

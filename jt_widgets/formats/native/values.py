@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from jt_widgets.formats.problems import Problem, at_line
+from jt_widgets.formats.file_errors import Problem, at_line
 from jt_widgets.formats.text import unrounded
 from jt_widgets.support.arrays import Array
 

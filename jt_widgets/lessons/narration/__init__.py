@@ -1,15 +1,15 @@
 """One narration per algorithm, in the order of a course."""
 
 from jt_widgets.lessons.narration.base import Narration
-from jt_widgets.lessons.narration.belief_propagation import BeliefPropagation
-from jt_widgets.lessons.narration.buckets import Buckets, MaxProduct
-from jt_widgets.lessons.narration.elimination import VariableElimination
-from jt_widgets.lessons.narration.hugin import Hugin
-from jt_widgets.lessons.narration.mcs import CardinalitySearch
-from jt_widgets.lessons.narration.moralize import Moralization
-from jt_widgets.lessons.narration.shenoy_shafer import ShenoyShafer
-from jt_widgets.lessons.narration.spanning_tree import SpanningTree
-from jt_widgets.lessons.narration.triangulate import Triangulation
+from jt_widgets.lessons.narration.belief_propagation_lesson import BeliefPropagation
+from jt_widgets.lessons.narration.bucket_lessons import Buckets, MaxProduct
+from jt_widgets.lessons.narration.elimination_lesson import VariableElimination
+from jt_widgets.lessons.narration.hugin_lesson import Hugin
+from jt_widgets.lessons.narration.mcs_lesson import CardinalitySearch
+from jt_widgets.lessons.narration.moralize_lesson import Moralization
+from jt_widgets.lessons.narration.shenoy_shafer_lesson import ShenoyShafer
+from jt_widgets.lessons.narration.spanning_tree_lesson import SpanningTree
+from jt_widgets.lessons.narration.triangulate_lesson import Triangulation
 
 ALGORITHMS: dict[str, type[Narration]] = {
     "moralize": Moralization,

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula, Math
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.named_table import NamedTable, cell_text
 from jt_widgets.lessons.picture import Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.textbook.table import Table, Tables, check_room
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from jt_widgets.lessons import formula as f
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Calculation
-from jt_widgets.lessons.narration.graphs import elimination_picture, induced_graph
+from jt_widgets.lessons.narration.graph_pictures import elimination_picture, induced_graph
 from jt_widgets.lessons.picture import Line, Picture, Place, TreeShape
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Listing
 from jt_widgets.lessons.wording import braced
 from jt_widgets.structure import eliminate
 from jt_widgets.support.numerals import count
-from jt_widgets.textbook.buckets import eliminate_buckets
+from jt_widgets.textbook.bucket_elimination import eliminate_buckets
 from jt_widgets.textbook.table import Operations, Table
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.picture import Line, Look, Picture, Place, TreeShape
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.wording import clique_name
 from jt_widgets.structure import Step
 

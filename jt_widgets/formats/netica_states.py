@@ -5,11 +5,11 @@ from bisect import bisect_right
 from itertools import pairwise
 from math import inf
 
-from jt_widgets.formats.draft import NodeDraft
-from jt_widgets.formats.netica.blocks import Block
-from jt_widgets.formats.problems import Problem, excerpt
-from jt_widgets.formats.states import interval_names, point_names, state_names
+from jt_widgets.formats.file_errors import Problem, excerpt
+from jt_widgets.formats.netica_syntax import Block
+from jt_widgets.formats.state_names import interval_names, point_names, state_names
 from jt_widgets.formats.text import number
+from jt_widgets.formats.unchecked_network import NodeDraft
 
 
 def is_continuous(block: Block) -> bool:

@@ -7,17 +7,17 @@ from itertools import pairwise
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Math
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.named_table import cell_text
 from jt_widgets.lessons.narration.base import Calculation
-from jt_widgets.lessons.narration.junction import phase_of
+from jt_widgets.lessons.narration.junction_run import phase_of
 from jt_widgets.lessons.picture import Line, LineKind, Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Step
 from jt_widgets.lessons.wording import joined
 from jt_widgets.queries import Posterior
+from jt_widgets.textbook.final_posterior import posterior_of
 from jt_widgets.textbook.polytree import belief_propagation, find_loop
 from jt_widgets.textbook.propagation import Event, Pass
-from jt_widgets.textbook.results import posterior_of
 
 
 class BeliefPropagation(Calculation):

@@ -7,19 +7,19 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from jt_widgets.lessons import formula as f
-from jt_widgets.lessons.costs import costs_of
+from jt_widgets.lessons.counted_operations import costs_of
 from jt_widgets.lessons.formula import Formula, Math
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Calculation
-from jt_widgets.lessons.narration.graphs import tree_picture
+from jt_widgets.lessons.narration.graph_pictures import tree_picture
 from jt_widgets.lessons.picture import Line, Look, Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, joined
 from jt_widgets.model.evidence import describe_finding
 from jt_widgets.queries import Posterior
 from jt_widgets.support.numerals import count
+from jt_widgets.textbook.final_posterior import posterior_of
 from jt_widgets.textbook.propagation import Event, Pass
-from jt_widgets.textbook.results import posterior_of
 
 _PHASES = {
     "potential": "Initialise",

@@ -2,7 +2,7 @@
 
 from itertools import pairwise, zip_longest
 
-from jt_widgets.formats.problems import Problem, warn
+from jt_widgets.formats.file_errors import Problem, warn
 from jt_widgets.formats.text import plain_number
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from jt_widgets.lessons import formula as f
-from jt_widgets.lessons.costs import order_towards
+from jt_widgets.lessons.counted_operations import order_towards
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.bucket_run import BucketRun
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import counted, joined
 from jt_widgets.model import Factor

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from jt_widgets.formats.problems import Problem, at_line, warn
+from jt_widgets.formats.file_errors import Problem, at_line, warn
 from jt_widgets.formats.spacing import spaced
 from jt_widgets.formats.text import unrounded
 from jt_widgets.model import BayesianNetwork, Document, Finding, Node, Position, Variable

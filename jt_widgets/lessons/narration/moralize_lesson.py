@@ -6,12 +6,12 @@ from functools import partial
 from itertools import combinations
 
 from jt_widgets.lessons import formula as f
-from jt_widgets.lessons.exercises import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Narration, factor_symbols
-from jt_widgets.lessons.narration.graphs import highlighted
+from jt_widgets.lessons.narration.graph_pictures import highlighted
 from jt_widgets.lessons.picture import Line, LineKind, Picture
-from jt_widgets.lessons.setting import Setting
+from jt_widgets.lessons.questions import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import counted, dashed, joined
 from jt_widgets.structure import marriages

@@ -8,10 +8,10 @@ from itertools import islice, pairwise
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Narration
-from jt_widgets.lessons.narration.graphs import graph_lines, highlighted
+from jt_widgets.lessons.narration.graph_pictures import graph_lines, highlighted
 from jt_widgets.lessons.picture import Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, counted, dashed, joined
 from jt_widgets.structure.chordality import maximum_cardinality_search

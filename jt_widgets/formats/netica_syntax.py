@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer
 
+from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.grammar import parse
-from jt_widgets.formats.problems import Problem
 from jt_widgets.formats.text import Content, unquoted
 
 _ITEM = re.compile(r",|[^\s,()]+")
@@ -94,5 +94,5 @@ class _Builder(Transformer[Token, list[Block]]):
 
 
 def read_blocks(data: Content) -> list[Block]:
-    blocks: list[Block] = parse(data, "netica/dnet.lark", _Builder)
+    blocks: list[Block] = parse(data, "netica.lark", _Builder)
     return blocks

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula, Math
-from jt_widgets.lessons.narration.junction import JunctionPropagation
+from jt_widgets.lessons.narration.junction_run import JunctionPropagation
 from jt_widgets.lessons.wording import clique_name, joined
 from jt_widgets.textbook.propagation import Event, shenoy_shafer
 

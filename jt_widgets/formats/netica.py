@@ -1,14 +1,14 @@
-"""Giving the blocks of a Netica file their meaning."""
+"""Netica's `.dne`."""
 
 from math import prod
 
 import numpy as np
 
-from jt_widgets.formats.draft import MAX_FILE_STATES, Draft, NodeDraft
-from jt_widgets.formats.netica.blocks import Block, read_blocks
-from jt_widgets.formats.netica.states import StateFinder, is_continuous, state_count, states_of
-from jt_widgets.formats.problems import Problem, at_line, decision_node, unsupported, warn
+from jt_widgets.formats.file_errors import Problem, at_line, decision_node, unsupported, warn
+from jt_widgets.formats.netica_states import StateFinder, is_continuous, state_count, states_of
+from jt_widgets.formats.netica_syntax import Block, read_blocks
 from jt_widgets.formats.text import Content, number, numbers
+from jt_widgets.formats.unchecked_network import MAX_FILE_STATES, Draft, NodeDraft
 from jt_widgets.model import Deterministic, Document, Finding, Likelihood
 from jt_widgets.support.arrays import Array
 

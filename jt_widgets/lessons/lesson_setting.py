@@ -7,7 +7,7 @@ from typing import Any
 
 from jt_widgets.interop import as_network
 from jt_widgets.lessons.wording import braced
-from jt_widgets.model import BayesianNetwork, Marginal
+from jt_widgets.model import Marginal
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import Graph, Order, checked_order, moral_graph
@@ -27,7 +27,7 @@ class Setting:
         if not len(self.network):
             raise ModelError("The network has no variables, so there is nothing to step through: add some.")
         self.names = list(self.network)
-        self.is_bayesian = isinstance(self.network, BayesianNetwork)
+        self.is_bayesian = self.network.is_directed
         self.evidence = checked_evidence(self.network, evidence)
         self.order = checked_order(self.network, order)
         self.targets = self._variables(target)

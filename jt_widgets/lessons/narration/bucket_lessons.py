@@ -6,18 +6,18 @@ from functools import cached_property, partial
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.named_table import cell_text
 from jt_widgets.lessons.narration.bucket_run import BucketRun
-from jt_widgets.lessons.narration.graphs import highlighted, induced_graph
+from jt_widgets.lessons.narration.graph_pictures import highlighted, induced_graph
 from jt_widgets.lessons.picture import Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, joined
 from jt_widgets.queries.explanations import Explanation
 from jt_widgets.structure.cliques import containing_steps
 from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.support.numerals import from_log
-from jt_widgets.textbook.buckets import Choice, eliminate_buckets, trace_back
+from jt_widgets.textbook.bucket_elimination import Choice, eliminate_buckets, trace_back
 from jt_widgets.textbook.table import check_room
 
 

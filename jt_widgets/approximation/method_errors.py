@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from jt_widgets.approximation.estimate import ApproximationError
 from jt_widgets.approximation.methods import METHODS, approximate
-from jt_widgets.approximation.result import ApproximationError
 from jt_widgets.model.samples import Seed
 from jt_widgets.queries import JunctionTree, Posterior
 from jt_widgets.support.display import Displayable

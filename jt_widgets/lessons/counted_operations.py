@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from jt_widgets.lessons.setting import Setting
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.structure import Order
-from jt_widgets.textbook.buckets import eliminate_buckets
+from jt_widgets.textbook.bucket_elimination import eliminate_buckets
 from jt_widgets.textbook.propagation import Event, hugin, shenoy_shafer
 from jt_widgets.textbook.table import Operations, Tables
 

@@ -7,7 +7,7 @@ from math import fsum
 
 import numpy as np
 
-from jt_widgets.model import BayesianNetwork, Evidence, Network
+from jt_widgets.model import Evidence, Network
 from jt_widgets.queries.compilation import Compilation
 from jt_widgets.queries.junction_tree import JunctionTree
 from jt_widgets.queries.posterior import Posterior
@@ -19,7 +19,7 @@ def posterior_of(network: Network, evidence: Evidence, events: Sequence[Event]) 
     read = {event.table.variables[0]: event.table for event in events if event.kind == "marginal"}
     marginals = [read[name].numbers.floats() for name in network]
     log_z = fsum(event.table.numbers.log_at() for event in events if event.kind == "total")
-    if isinstance(network, BayesianNetwork) and all(isinstance(found, str) for found in evidence.values()):
+    if network.is_directed and all(isinstance(found, str) for found in evidence.values()):
         # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
         log_z = min(log_z, 0.0) if evidence else 0.0
     # Dividing by the sum once more makes a certain state exactly 1.
@@ -42,4 +42,4 @@ class _FurtherQueries:
         return self._tree.query(self.evidence).joint(variables).values
 
     def log_total(self) -> float:
-        return 0.0 if isinstance(self.network, BayesianNetwork) else self._tree.query().log_z
+        return 0.0 if self.network.is_directed else self._tree.query().log_z

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from jt_widgets.lessons import formula as f
-from jt_widgets.lessons.exercises import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Narration
-from jt_widgets.lessons.narration.graphs import elimination_picture, highlighted, induced_graph
-from jt_widgets.lessons.setting import Setting
+from jt_widgets.lessons.narration.graph_pictures import elimination_picture, highlighted, induced_graph
+from jt_widgets.lessons.questions import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, dashed, joined
 from jt_widgets.queries import JunctionTree

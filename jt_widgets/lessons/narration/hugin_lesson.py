@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula, Math
-from jt_widgets.lessons.narration.junction import JunctionPropagation, stars
-from jt_widgets.lessons.setting import Setting
+from jt_widgets.lessons.lesson_setting import Setting
+from jt_widgets.lessons.narration.junction_run import JunctionPropagation, stars
 from jt_widgets.lessons.wording import joined
 from jt_widgets.textbook.propagation import Event, Pass, hugin
 

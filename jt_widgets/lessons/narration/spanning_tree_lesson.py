@@ -7,10 +7,10 @@ from math import comb
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
+from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Narration, clique_symbol, factor_symbols
-from jt_widgets.lessons.narration.graphs import highlighted, tree_picture
+from jt_widgets.lessons.narration.graph_pictures import highlighted, tree_picture
 from jt_widgets.lessons.picture import Line, Picture
-from jt_widgets.lessons.setting import Setting
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, joined
 from jt_widgets.queries import JunctionTree

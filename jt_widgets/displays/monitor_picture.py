@@ -6,7 +6,7 @@ from math import isnan
 from jt_widgets.approximation import Approximation
 from jt_widgets.drawing.graph_scenes import network_scene
 from jt_widgets.drawing.svg import Reading, scene_svg
-from jt_widgets.model import BayesianNetwork, Evidence, Likelihood, Network
+from jt_widgets.model import Evidence, Likelihood, Network
 from jt_widgets.model.evidence import describe_finding, finding_kind
 from jt_widgets.queries import Posterior
 from jt_widgets.support.numerals import from_log
@@ -33,7 +33,7 @@ def caption(posterior: Posterior) -> str:
     findings = (describe_finding(name, found, states[name]) for name, found in posterior.evidence.items())
     sentences.append(f"Given {'; '.join(findings)}.")
     # A Markov network's P(e) may take another long query, which showing a value must not start.
-    symbol = symbol_for(posterior.evidence) if isinstance(posterior.network, BayesianNetwork) else "Z(e)"
+    symbol = symbol_for(posterior.evidence) if posterior.network.is_directed else "Z(e)"
     if weight := stated(symbol, posterior.log_z, posterior):
         sentences.append(f"{weight}.")
     return " ".join(sentences)

@@ -1,5 +1,0 @@
-"""Netica's `.dne`."""
-
-from jt_widgets.formats.netica.reader import read
-
-__all__ = ["read"]
