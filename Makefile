@@ -20,9 +20,11 @@ lint: $(DEV)/installed js/node_modules
 	$(DEV)/bin/ruff format --check
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+	$(DEV)/bin/python -m js.generate --check
 	cd js && npm run check
 
-build: js/node_modules
+build: $(DEV)/installed js/node_modules
+	$(DEV)/bin/python -m js.generate
 	cd js && npm run build
 
 bench: $(DEV)/installed

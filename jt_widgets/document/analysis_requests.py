@@ -1,6 +1,6 @@
 """The analysis panel's questions, answered for the present findings."""
 
-from typing import Any
+from typing import TypedDict
 
 from jt_widgets import analysis
 from jt_widgets.document.editor import REQUESTS, Editor
@@ -16,8 +16,13 @@ _TORNADO_BARS = 12
 _TORNADO_STEP = 0.1
 
 
+class Explanation(TypedDict):
+    states: list[tuple[str, str]]
+    probability: str
+
+
 @REQUESTS.add
-def find_explanations(editor: Editor, variables: list[str] | None, count: int) -> list[dict[str, object]]:
+def find_explanations(editor: Editor, variables: list[str] | None, count: int) -> list[Explanation]:
     """The most probable states of all variables, or of some with the rest summed out."""
     tree, evidence = exact_tree(editor), editor.document.evidence
     if variables is None:
@@ -29,8 +34,19 @@ def find_explanations(editor: Editor, variables: list[str] | None, count: int) -
     ]
 
 
+class RankedTest(TypedDict):
+    name: str
+    bits: float
+    score: float
+
+
+class Ranking(TypedDict):
+    entropy: float
+    tests: list[RankedTest]
+
+
 @REQUESTS.add
-def rank_tests(editor: Editor, target: str, costs: list[tuple[str, str]]) -> dict[str, object]:
+def rank_tests(editor: Editor, target: str, costs: list[tuple[str, str]]) -> Ranking:
     """`costs` are as typed; those of variables that have gone are passed over."""
     prices = {
         name: parse_number(text, f"the cost of {name!r}", is_probability=False)
@@ -38,12 +54,24 @@ def rank_tests(editor: Editor, target: str, costs: list[tuple[str, str]]) -> dic
         if text.strip() and name in editor.network
     }
     ranked = analysis.rank_tests(exact_tree(editor), target, editor.document.evidence, prices or None)
-    tests = [{"name": name, "bits": ranked.bits[name], "score": score} for name, score in ranked.items()]
+    tests = [RankedTest(name=name, bits=ranked.bits[name], score=score) for name, score in ranked.items()]
     return {"entropy": ranked.entropy, "tests": tests}
 
 
+class Effect(TypedDict):
+    name: str
+    marginal: list[float]
+
+
+class Why(TypedDict):
+    marginal: list[float]
+    effects: list[Effect]
+    conflict: float
+    separated: list[str]
+
+
 @REQUESTS.add
-def explain(editor: Editor, target: str) -> dict[str, object]:
+def explain(editor: Editor, target: str) -> Why:
     reasons = analysis.explain(exact_tree(editor), target, editor.document.evidence)
     return {
         "marginal": list(reasons.marginal.values()),
@@ -56,8 +84,25 @@ def explain(editor: Editor, target: str) -> dict[str, object]:
     }
 
 
+class Entry(TypedDict):
+    name: str
+    text: str
+    row: int
+    column: int
+    value: float
+    derivative: float
+    low: float
+    high: float
+
+
+class Sensitivity(TypedDict):
+    probability: float
+    step: float
+    entries: list[Entry]
+
+
 @REQUESTS.add
-def rank_entries(editor: Editor, target: str, state: str) -> dict[str, object]:
+def rank_entries(editor: Editor, target: str, state: str) -> Sensitivity:
     """The table entries that the target is most sensitive to, with where the table editor has each."""
     forced = editor.document.interventions
     result = analysis.sensitivity(exact_tree(editor), (target, state), editor.document.evidence)
@@ -71,7 +116,7 @@ def rank_entries(editor: Editor, target: str, state: str) -> dict[str, object]:
     }
 
 
-def _entry(editor: Editor, entry: analysis.Entry) -> dict[str, Any]:
+def _entry(editor: Editor, entry: analysis.Entry) -> Entry:
     sheet = sheet_of(editor.network, entry.variable)
     # A noisy rule has weights in place of this entry, so its editor opens at the top.
     row, column = (
@@ -84,8 +129,12 @@ def _entry(editor: Editor, entry: analysis.Entry) -> dict[str, Any]:
     return {
         "name": entry.variable,
         "text": f"P({title} = {entry.state}{f' | {given}' if given else ''})",
-        "cell": {"row": row, "column": column},
-        **{figure: getattr(entry, figure) for figure in ("value", "derivative", "low", "high")},
+        "row": row or 0,
+        "column": column,
+        "value": entry.value,
+        "derivative": entry.derivative,
+        "low": entry.low,
+        "high": entry.high,
     }
 
 

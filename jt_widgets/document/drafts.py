@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from jt_widgets import formats
 from jt_widgets.document.requests import RequestError
@@ -43,6 +43,16 @@ class _Origin(NamedTuple):
     cell: str
     start: str
     process: str
+
+
+class DraftSummary(TypedDict):
+    """`names` are those of the first and the last few variables."""
+
+    id: str
+    time: float
+    count: int
+    names: list[str]
+    isElsewhere: bool
 
 
 class Drafts:
@@ -107,7 +117,7 @@ class Drafts:
                 with suppress(OSError):
                     path.unlink()
 
-    def offer(self) -> dict[str, object] | None:
+    def offer(self) -> DraftSummary | None:
         """The newest draft of this cell, or else of one like it, unless it has been declined."""
         related = [path for path in self._all(self._folder.name) if self._is_related(_origin_of(path))]
         path = min(related, key=lambda path: _origin_of(path).cell != self._origin.cell, default=None)
@@ -118,7 +128,7 @@ class Drafts:
         with suppress(OSError, RequestError):
             self._mark_of(self._find(name)).touch()
 
-    def listed(self, count: int) -> list[dict[str, object]]:
+    def listed(self, count: int) -> list[DraftSummary]:
         """The newest drafts of every notebook. Of those with the same content, the newest stands for all."""
         by_content: dict[str, Path] = {}
         for path in self._all():
@@ -142,7 +152,7 @@ class Drafts:
     def _mark_of(self, path: Path) -> Path:
         return path.with_name(f"{path.name}.{self._scope}.declined")
 
-    def _summary(self, path: Path) -> dict[str, object]:
+    def _summary(self, path: Path) -> DraftSummary:
         try:
             content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
             names = [json.loads(name) for name in _NAME_LINE.findall(content)]

@@ -6,6 +6,7 @@ served widget cannot reach the server's files.
 
 import warnings
 from base64 import b64decode, b64encode
+from typing import TypedDict
 
 from jt_widgets import formats
 from jt_widgets.document.editor import REQUESTS, Editor
@@ -40,8 +41,13 @@ def list_renamings(editor: Editor, extension: str) -> list[tuple[str, str]]:
     return formats.Renaming.needed(editor.network, formats.WRITABLE.get(extension, "")).changes
 
 
+class Download(TypedDict):
+    base64: str
+    remarks: str
+
+
 @REQUESTS.add
-def download(editor: Editor, file_name: str, identifiers: bool) -> dict[str, str]:
+def download(editor: Editor, file_name: str, identifiers: bool) -> Download:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", formats.FormatWarning)
         data = formats.dump_document(editor.document, file_name, identifiers=identifiers)

@@ -1,7 +1,7 @@
 """Fitting the network's tables to a file of cases from the user's own computer."""
 
 from io import BytesIO
-from typing import Literal
+from typing import Literal, TypedDict
 
 from jt_widgets.data import read_cases
 from jt_widgets.document.editor import REQUESTS, Editor, Notice
@@ -15,9 +15,18 @@ from jt_widgets.support.typed_numbers import parse_number
 _MOST_NAMED_ROWS = 500
 
 
+class Survey(TypedDict):
+    """The variables without a column, the columns without a variable, and which of those may be counts."""
+
+    rows: int
+    missing: list[str]
+    unused: list[str]
+    likeCounts: list[str]
+
+
 @REQUESTS.edit
-def survey_upload(editor: Editor, file_name: str, base64: str) -> dict[str, object]:
-    """What the user has to decide before a fit; see js/src/workbench/files/FitFromCsv.tsx."""
+def survey_upload(editor: Editor, file_name: str, base64: str) -> Survey:
+    """What the user has to decide before a fit."""
     network = fittable(editor.network)
     cases = read_cases(network, BytesIO(uploaded_bytes(file_name, base64)), cells_to_judge)
     return {

@@ -1,5 +1,7 @@
 """Ways forward for a model that is too large, and how the approximate ones fare on a model that is not."""
 
+from typing import TypedDict
+
 from jt_widgets.approximation import METHODS, approximate, compare_methods
 from jt_widgets.document.analysis_requests import exact_tree
 from jt_widgets.document.editor import REQUESTS, Editor
@@ -9,8 +11,22 @@ from jt_widgets.queries import DEFAULT_WORK_LIMIT
 from jt_widgets.support.numerals import count, duration
 
 
+class Conditioning(TypedDict):
+    """What conditioning would take, or why it is out of reach."""
+
+    text: str
+    isPossible: bool
+
+
+class Offer(TypedDict):
+    worstClique: tuple[str, ...]
+    worstCells: str
+    methods: list[tuple[str, str]]
+    conditioning: Conditioning
+
+
 @REQUESTS.add
-def list_fallbacks(editor: Editor) -> dict[str, object]:
+def list_fallbacks(editor: Editor) -> Offer:
     tree = editor.solution.tree
     cells, clique = max(zip(tree.sizes, tree.cliques, strict=True), default=(0, ()))
     return {
@@ -21,7 +37,7 @@ def list_fallbacks(editor: Editor) -> dict[str, object]:
     }
 
 
-def _conditioning(editor: Editor) -> dict[str, object]:
+def _conditioning(editor: Editor) -> Conditioning:
     # The estimate takes a search, which should not hold up each click on an approximation.
     if editor.solution.fallback in METHODS:
         return {"text": "Switch the method off for an estimate.", "isPossible": False}
@@ -41,13 +57,27 @@ def choose_fallback(editor: Editor, fallback: str | None) -> None:
     editor.choose_fallback(fallback)
 
 
+class WeighedMethod(TypedDict):
+    """`errors` are the largest and the mean."""
+
+    method: str
+    errors: tuple[float, float] | None
+    seconds: float
+    remark: str
+
+
+class Weighing(TypedDict):
+    rows: list[WeighedMethod]
+    exactSeconds: float
+
+
 @REQUESTS.add
-def weigh_methods(editor: Editor) -> dict[str, object]:
+def weigh_methods(editor: Editor) -> Weighing:
     comparison = compare_methods(exact_tree(editor).network, editor.document.evidence)
-    rows = [
+    rows: list[WeighedMethod] = [
         {
             "method": row.method,
-            "errors": None if row.refusal else [row.largest_error, row.mean_error],
+            "errors": None if row.refusal else (row.largest_error, row.mean_error),
             "seconds": row.seconds,
             "remark": row.refusal or ("" if row.converged else row.summary),
         }

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import TypedDict
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.drawing.graph_scenes import variable_scene
-from jt_widgets.drawing.scene import link
+from jt_widgets.drawing.scene import Link, link
 from jt_widgets.lessons import treewidth
 from jt_widgets.structure import HEURISTICS, Graph, Step, eliminate, moral_graph
 from jt_widgets.support.numerals import count
@@ -28,8 +29,14 @@ def toggle_eliminated(editor: Editor, name: str) -> None:
     set_order(editor, chosen[: chosen.index(name)] if name in chosen else [*chosen, name])
 
 
+class Elimination(TypedDict):
+    fillIns: list[Link]
+    clique: list[str]
+    cells: str
+
+
 @REQUESTS.add
-def preview_elimination(editor: Editor, name: str) -> dict[str, object] | None:
+def preview_elimination(editor: Editor, name: str) -> Elimination | None:
     """What eliminating a variable next would bring."""
     chosen, names = _chosen(editor), list(editor.network)
     if editor.network[name].name in chosen:
@@ -44,27 +51,41 @@ def preview_elimination(editor: Editor, name: str) -> dict[str, object] | None:
     }
 
 
+class OrderCost(TypedDict):
+    width: int
+    fillIns: int
+    cells: str
+
+
 @REQUESTS.add
-def cost_of_order(editor: Editor) -> dict[str, object]:
+def cost_of_order(editor: Editor) -> tuple[OrderCost, OrderCost]:
     """The cost of the variables chosen so far, and of the whole order that the default completes."""
     graph, steps = moral_graph(editor.solution.network), editor.solution.tree.structure.steps
-    return {"soFar": _cost(graph, steps[: len(_chosen(editor))]), "whole": _cost(graph, steps)}
+    return _cost(graph, steps[: len(_chosen(editor))]), _cost(graph, steps)
+
+
+class Rivals(TypedDict):
+    """`order` is the narrowest one found. No order has a width below `lowerBound`."""
+
+    heuristics: list[tuple[str, OrderCost]]
+    narrowest: OrderCost
+    order: Sequence[str]
+    lowerBound: int
+    isProven: bool
 
 
 @REQUESTS.add
-def compare_orders(editor: Editor) -> dict[str, object]:
+def compare_orders(editor: Editor) -> Rivals:
     """Each heuristic's cost, and the least width that a short search finds or proves."""
     network = editor.solution.network
     graph, names = moral_graph(network), list(network)
     best = treewidth(network, time_limit=_SECONDS_FOR_TREEWIDTH)
     return {
-        "heuristics": [{"name": name, **_cost(graph, list(eliminate(graph, name)))} for name in HEURISTICS],
-        "narrowest": {
-            **_cost(graph, _first_steps(graph, map(names.index, best.order))),
-            "order": best.order,
-            "lowerBound": best.lower_bound,
-            "isProven": best.proven,
-        },
+        "heuristics": [(name, _cost(graph, list(eliminate(graph, name)))) for name in HEURISTICS],
+        "narrowest": _cost(graph, _first_steps(graph, map(names.index, best.order))),
+        "order": best.order,
+        "lowerBound": best.lower_bound,
+        "isProven": best.proven,
     }
 
 
@@ -78,7 +99,7 @@ def _first_steps(graph: Graph, order: Iterable[int]) -> list[Step]:
     return list(islice(eliminate(graph, first=first), len(first)))
 
 
-def _cost(graph: Graph, steps: Sequence[Step]) -> dict[str, object]:
+def _cost(graph: Graph, steps: Sequence[Step]) -> OrderCost:
     """Like `structure.total_size`, but also right for an elimination that is not finished."""
     cells = 0
     holding: dict[int, list[set[int]]] = {}

@@ -11,7 +11,8 @@ from jt_widgets.drawing.svg import scene_svg
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import suggestion
 
-PaneName: TypeAlias = Literal["network", "moral", "triangulated", "cliques"]
+StructureName: TypeAlias = Literal["moral", "triangulated", "cliques"]
+PaneName: TypeAlias = Literal["network", StructureName]
 PANES: tuple[PaneName, ...] = get_args(PaneName)
 
 

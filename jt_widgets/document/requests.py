@@ -1,4 +1,8 @@
-"""Named requests from the browser, checked against their handlers' annotations on arrival."""
+"""Named requests from the browser.
+
+A handler's annotations are the request's only declaration. Arguments are checked against them on arrival,
+and js/generate.py writes the front end's types from them.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +23,7 @@ class RequestError(Error):
 
 
 @dataclass(frozen=True)
-class _Handler:
+class Handler:
     function: Callable[..., object]
     parameters: dict[str, Any]
     edits: bool
@@ -29,7 +33,7 @@ class Requests(Generic[Subject]):
     """Handlers by name. Each takes the subject first, and then the request's arguments as JSON values."""
 
     def __init__(self) -> None:
-        self._handlers: dict[str, _Handler] = {}
+        self.handlers: dict[str, Handler] = {}
 
     def add(self, function: Callable[Concatenate[Subject, P], R]) -> Callable[Concatenate[Subject, P], R]:
         """Register a request that leaves the network as it is."""
@@ -43,17 +47,17 @@ class Requests(Generic[Subject]):
 
     def _register(self, function: Callable[..., object], edits: bool) -> None:
         _, *parameters = signature(function).parameters.values()
-        self._handlers[function.__name__] = _Handler(
+        self.handlers[function.__name__] = Handler(
             function, {p.name: p.annotation for p in parameters}, edits
         )
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name in self._handlers
+        return isinstance(name, str) and name in self.handlers
 
     def run(self, subject: Subject, name: object, arguments: object, *, editable: bool = True) -> object:
         if name not in self:
             raise RequestError(f"The request {name!r:.60} is unknown: reload the page.")
-        handler = self._handlers[str(name)]
+        handler = self.handlers[str(name)]
         if handler.edits and not editable:
             raise RequestError("This network is read-only: set editable=True to change it.")
         if not isinstance(arguments, dict) or arguments.keys() != handler.parameters.keys():

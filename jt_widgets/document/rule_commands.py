@@ -1,7 +1,7 @@
 """Choosing a node's kind of table, and saying what the states mean to a noisy rule."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, TypedDict
 
 import numpy as np
 
@@ -13,8 +13,20 @@ from jt_widgets.model.rows import normalised_rows
 from jt_widgets.support.arrays import Array
 
 
+class Cause(TypedDict):
+    name: str
+    states: Sequence[str]
+    off: str | None
+
+
+class Meaning(TypedDict):
+    states: Sequence[str]
+    ranking: Sequence[str] | None
+    parents: list[Cause]
+
+
 @REQUESTS.add
-def read_meaning(editor: Editor, name: str) -> dict[str, object]:
+def read_meaning(editor: Editor, name: str) -> Meaning:
     """The ranking and off states of the node's noisy rule, or those that its names give. None is unclear."""
     node = _node(editor, name)
     rule = node.definition if isinstance(node.definition, NoisyMax) else None

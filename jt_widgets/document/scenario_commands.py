@@ -1,6 +1,7 @@
 """Scenarios: findings kept under a name, to switch to or to compare with."""
 
 from dataclasses import replace
+from typing import TypedDict
 
 from jt_widgets.analysis import compare
 from jt_widgets.document.analysis_requests import exact_tree
@@ -37,15 +38,27 @@ def delete_scenario(editor: Editor, title: str) -> None:
     editor.commit(replace(editor.document, scenarios=scenarios))
 
 
+class Difference(TypedDict):
+    name: str
+    state: str
+    texts: list[str]
+    distance: float
+
+
+class Comparison(TypedDict):
+    beliefs: list[float]
+    differences: list[Difference]
+
+
 @REQUESTS.add
-def compare_scenario(editor: Editor, title: str) -> dict[str, object]:
+def compare_scenario(editor: Editor, title: str) -> Comparison:
     """A scenario's beliefs beside the present ones, with each variable's most changed state."""
     tree, other = exact_tree(editor), _switched(editor.document, title)
     now = tree.query(editor.document.evidence)
     if other.interventions != editor.document.interventions:
         tree = tree.with_network(intervened(other))
     then = tree.query(other.evidence)
-    differences = []
+    differences: list[Difference] = []
     for name, a, b, distance in list(compare(now, then).values())[:_MOST_DIFFERENCES]:
         changes = [round(abs(a[state] - b[state]), 12) for state in a]
         index = changes.index(max(changes))

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypedDict
 
 import numpy as np
 
@@ -17,8 +18,26 @@ from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 
 
+class SheetAxis(TypedDict):
+    name: str
+    labels: tuple[str, ...]
+
+
+class SheetData(TypedDict):
+    """`values` is base64 of float64, row by row. `unfinished` has each invalid row, with its sum."""
+
+    kind: str
+    subject: str
+    layout: str
+    axes: list[SheetAxis]
+    columns: tuple[str, ...]
+    values: str
+    unfinished: list[tuple[int, float]]
+    rowsSumToOne: bool
+
+
 @REQUESTS.add
-def read_table(editor: Editor, table: str | int) -> dict[str, object]:
+def read_table(editor: Editor, table: str | int) -> SheetData:
     sheet = sheet_of(editor.network, table)
     return {
         "kind": sheet.kind,

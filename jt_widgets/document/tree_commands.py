@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from math import prod
+from typing import TypedDict
 
 import numpy as np
 
@@ -20,8 +21,15 @@ def set_root(editor: Editor, variables: list[str]) -> None:
     editor.commit(replace(editor.document, root=root or None))
 
 
+class Belief(TypedDict):
+    """A row is a state of each variable, with their probability."""
+
+    rows: list[tuple[list[str], float]]
+    cells: int
+
+
 @REQUESTS.add
-def read_belief(editor: Editor, variables: list[str]) -> dict[str, object]:
+def read_belief(editor: Editor, variables: list[str]) -> Belief:
     """The joint posterior of a clique or separator. A large one is cut to its most probable rows."""
     posterior = editor.solution.posterior
     if posterior is None:
@@ -38,13 +46,6 @@ def read_belief(editor: Editor, variables: list[str]) -> dict[str, object]:
     if cells > _MOST_BELIEF_ROWS:
         shown = np.argpartition(-flat, _MOST_BELIEF_ROWS)[:_MOST_BELIEF_ROWS]
         shown = shown[np.lexsort((shown, -flat[shown]))]
-    rows = [
-        {
-            "states": [
-                names[i] for names, i in zip(states, np.unravel_index(cell, values.shape), strict=True)
-            ],
-            "probability": float(flat[cell]),
-        }
-        for cell in shown
-    ]
+    places = zip(*np.unravel_index(shown, values.shape), strict=True) if states else [()]
+    rows = [([names[i] for names, i in zip(states, at, strict=True)], float(values[at])) for at in places]
     return {"rows": rows, "cells": cells}

@@ -1,7 +1,7 @@
 """Findings, and checking them against a network."""
 
 from collections.abc import Iterable, Mapping, Set
-from typing import Any, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -153,7 +153,10 @@ def ruled_out(finding: Finding, states: tuple[str, ...]) -> list[str]:
     return [state for state, weight in zip(states, finding.values, strict=True) if not weight]
 
 
-def finding_kind(finding: Finding, states: tuple[str, ...]) -> str:
+FindingKind: TypeAlias = Literal["observed", "target marginal", "ruled out", "likelihood", "intervened"]
+
+
+def finding_kind(finding: Finding, states: tuple[str, ...]) -> FindingKind:
     if isinstance(finding, str):
         return "observed"
     if isinstance(finding, Marginal):

@@ -1,9 +1,9 @@
 """The widget that steps through an algorithm."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, TypedDict
 
 import traitlets
 
@@ -18,8 +18,19 @@ from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError
 from jt_widgets.widgets import lesson_views as views
 from jt_widgets.widgets.lesson_scenes import Stage, box_id
-from jt_widgets.widgets.live import Live
+from jt_widgets.widgets.live import Live, Synced
 from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
+
+
+class Marking(TypedDict):
+    text: str
+    marks: Sequence[str]
+
+
+class Attempt(Marking):
+    """`answers` has the number typed in each cell, or any text for each pair that is ticked."""
+
+    answers: list[str]
 
 
 class Lesson(Shell):
@@ -46,10 +57,10 @@ class Lesson(Shell):
         help="Whether fill-ins and numbers are asked for before they are shown.",
     )
 
-    _outline = traitlets.Dict().tag(sync=True)
-    _view = traitlets.Dict().tag(sync=True)
+    _outline = Synced[views.Outline]()
+    _view = Synced[views.StepView]()
     # By a step's key: what the student has typed or ticked there, and what was last said of it.
-    _attempts = traitlets.Dict().tag(sync=True)
+    _attempts = Synced[dict[str, Attempt]]({})
 
     def __init__(
         self,
@@ -109,7 +120,7 @@ class Lesson(Shell):
         choices = repr([self._trace.algorithm, *(each["choices"][each["chosen"]] for each in choosers)])
         self._trace_number = self._trace_numbers.setdefault(choices, len(self._trace_numbers))
 
-    def _resume(self, trace_numbers: dict[str, int], attempts: dict[str, object]) -> None:
+    def _resume(self, trace_numbers: dict[str, int], attempts: dict[str, Attempt]) -> None:
         """Take over the student's work from an earlier lesson on the same network and findings."""
         self._trace_numbers, self._attempts = trace_numbers, attempts
         self._number_trace()
@@ -135,13 +146,13 @@ class Lesson(Shell):
             if (new := getattr(self, name)) != old:
                 self.notify_change(traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change"))
 
-    def _outlined(self) -> dict[str, object]:
-        return views.outline(self._trace, self._given_order is not None) | {"isExercise": self._is_exercise}
+    def _outlined(self) -> views.Outline:
+        return views.outline(self._trace, self._given_order is not None, self._is_exercise)
 
-    def _viewed(self) -> dict[str, object]:
+    def _viewed(self) -> views.StepView:
         self._shown = self._trace[self._index]
-        view = views.step_view(self._shown, self._stage, self._question)
-        return view | {"index": self._index, "key": self._key, "verdict": self._closed.get(self._key, "")}
+        verdict = self._closed.get(self._key, "")
+        return views.step_view(self._shown, self._stage, self._question, self._key, self._index, verdict)
 
     @property
     def _key(self) -> str:
@@ -203,9 +214,7 @@ def choose_algorithm(lesson: Lesson, name: str) -> None:
 
 
 @_REQUESTS.add
-def choose(
-    lesson: Lesson, name: Literal["order", "root", "target"], value: int | str | list[str] | None
-) -> None:
+def choose(lesson: Lesson, name: views.Choosable, value: views.Choice) -> None:
     if name != "order":
         lesson._retrace(lesson.algorithm, **{name: value})
         return
@@ -222,7 +231,7 @@ def set_exercise(lesson: Lesson, is_on: bool) -> None:
 
 
 @_REQUESTS.add
-def read_rows(lesson: Lesson, key: str, table: int, start: int) -> object:
+def read_rows(lesson: Lesson, key: str, table: int, start: int) -> list[views.Row]:
     """Tables are numbered as inputs, and then the output."""
     lesson._check_key(key)
     step = lesson._shown
@@ -236,7 +245,7 @@ def read_rows(lesson: Lesson, key: str, table: int, start: int) -> object:
 
 
 @_REQUESTS.add
-def explain(lesson: Lesson, key: str, cell: int) -> object:
+def explain(lesson: Lesson, key: str, cell: int) -> views.CellWorking:
     lesson._check_key(key)
     step = lesson._shown
     if step.output is None:
@@ -248,11 +257,11 @@ def explain(lesson: Lesson, key: str, cell: int) -> object:
 @_REQUESTS.add
 def keep_attempt(lesson: Lesson, key: str, answers: list[str], marks: list[str], text: str) -> None:
     """The lesson may have moved on since this was typed."""
-    lesson._attempts = lesson._attempts | {key: {"answers": answers, "marks": marks, "text": text}}
+    lesson._attempts = lesson._attempts | {key: Attempt(answers=answers, marks=marks, text=text)}
 
 
 @_REQUESTS.add
-def check_numbers(lesson: Lesson, key: str, texts: list[str]) -> object:
+def check_numbers(lesson: Lesson, key: str, texts: list[str]) -> Marking:
     lesson._check_key(key)
     if not isinstance(question := lesson._question, NumberQuestion):
         raise RequestError("This step asks for no numbers.")
@@ -260,14 +269,14 @@ def check_numbers(lesson: Lesson, key: str, texts: list[str]) -> object:
 
 
 @_REQUESTS.add
-def check_edges(lesson: Lesson, key: str, pairs: list[tuple[str, str]]) -> object:
+def check_edges(lesson: Lesson, key: str, pairs: list[tuple[str, str]]) -> Marking:
     lesson._check_key(key)
     if not isinstance(question := lesson._question, EdgeQuestion):
         raise RequestError("This step asks for no edges.")
     return _judged(lesson, question.check(pairs))
 
 
-def _judged(lesson: Lesson, verdict: Verdict) -> object:
+def _judged(lesson: Lesson, verdict: Verdict) -> Marking:
     if verdict:
         lesson._close_question(verdict.text)
     return {"text": verdict.text, "marks": verdict.marks}

@@ -1,10 +1,11 @@
-"""What the browser is sent of a lesson; see js/src/lesson/synced.ts."""
+"""What the browser is sent of a lesson."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
-from typing import Any
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from jt_widgets.lessons import Trace
+from jt_widgets.lessons.formula import Math
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.narration import ALGORITHMS
 from jt_widgets.lessons.narration.elimination_lesson import VariableElimination
@@ -12,7 +13,7 @@ from jt_widgets.lessons.questions import MOST_ASKED_CELLS, EdgeQuestion, NumberQ
 from jt_widgets.lessons.step import Listing, Step
 from jt_widgets.lessons.wording import clique_name
 from jt_widgets.structure import STRATEGIES
-from jt_widgets.widgets.lesson_scenes import Stage
+from jt_widgets.widgets.lesson_scenes import Drawn, Stage
 
 # An exercise asks for the first page.
 PAGE_ROWS = MOST_ASKED_CELLS
@@ -21,30 +22,59 @@ _MOST_LISTED = 300
 GIVEN_ORDER = "as given"
 DEFAULT_ORDER = "cheapest"
 
+Choosable: TypeAlias = Literal["order", "root", "target"]
+Choice: TypeAlias = int | str | list[str] | None
 
-def outline(trace: Trace, has_given_order: bool) -> dict[str, object]:
+
+class Chooser(TypedDict):
+    """Each choice is a value with its text."""
+
+    name: Choosable
+    choices: list[tuple[Choice, str]]
+    chosen: int
+
+
+class Phase(TypedDict):
+    title: str
+    start: int
+    stop: int
+
+
+class Outline(TypedDict):
+    algorithm: str
+    algorithms: list[tuple[str, str]]
+    choosers: list[Chooser]
+    findings: Sequence[str]
+    phases: list[Phase]
+    length: int
+    hasExercises: bool
+    isExercise: bool
+
+
+def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
     phases, start = [], 0
     for title, cues in groupby(trace.cues, lambda cue: cue.phase):
-        phases.append({"title": title, "start": start, "stop": (start := start + len(list(cues)))})
+        phases.append(Phase(title=title, start=start, stop=(start := start + len(list(cues)))))
     return {
         "algorithm": trace.algorithm,
-        "algorithms": [[name, kind.title] for name, kind in ALGORITHMS.items()],
+        "algorithms": [(name, kind.title) for name, kind in ALGORITHMS.items()],
         "choosers": choosers(trace, has_given_order),
         "findings": trace.findings,
         "hasExercises": trace.narration.has_exercises,
+        "isExercise": is_exercise,
         "phases": phases,
         "length": len(trace),
     }
 
 
-def choosers(trace: Trace, has_given_order: bool) -> list[dict[str, Any]]:
+def choosers(trace: Trace, has_given_order: bool) -> list[Chooser]:
     return [_chooser(trace, option, has_given_order) for option in trace.narration.options]
 
 
-def _chooser(trace: Trace, option: str, has_given_order: bool) -> dict[str, object]:
+def _chooser(trace: Trace, option: str, has_given_order: bool) -> Chooser:
     setting = trace.setting
-    choices: list[tuple[object, str]] = [(name, name) for name in setting.names]
-    chosen: object
+    choices: list[tuple[Choice, str]] = [(name, name) for name in setting.names]
+    chosen: Choice
     if option == "order":
         choices = [(name, name) for name in [*[GIVEN_ORDER] * has_given_order, DEFAULT_ORDER, *STRATEGIES]]
         chosen = GIVEN_ORDER if isinstance(setting.order, tuple) else setting.order or DEFAULT_ORDER
@@ -62,31 +92,88 @@ def _chooser(trace: Trace, option: str, has_given_order: bool) -> dict[str, obje
         if len(targets) > 1:
             choices.insert(0, (chosen, ", ".join(targets)))
     place = [value for value, _ in choices].index(chosen)
-    return {"name": option.split()[0], "choices": choices, "chosen": place}
+    name: Choosable = "order" if option == "order" else "target" if option == "target" else "root"
+    return {"name": name, "choices": choices, "chosen": place}
 
 
-def step_view(step: Step, stage: Stage, question: Question | None) -> dict[str, object]:
+class Row(TypedDict):
+    cell: int
+    states: Sequence[str]
+    value: str
+
+
+class Table(TypedDict):
+    """`rows` is the first page."""
+
+    symbol: Math
+    name: str
+    variables: Sequence[str]
+    cells: int
+    rows: list[Row]
+
+
+class ShownListing(TypedDict):
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    marked: list[int]
+
+
+class ShownFormula(TypedDict):
+    parts: Sequence[Math]
+    text: str
+
+
+class ShownQuestion(TypedDict):
+    """With `pairs` it asks for edges, and otherwise for the output's numbers."""
+
+    text: str
+    pairs: NotRequired[list[tuple[str, str]]]
+
+
+class StepView(TypedDict):
+    key: str
+    index: int
+    title: str
+    text: str
+    formula: ShownFormula | None
+    pictures: list[Drawn]
+    inputs: list[Table]
+    moreInputs: int
+    output: Table | None
+    listings: list[ShownListing]
+    question: ShownQuestion | None
+    verdict: str
+
+
+def step_view(
+    step: Step, stage: Stage, question: Question | None, key: str, index: int, verdict: str
+) -> StepView:
     """While a question is open, whatever would answer it stays in the kernel."""
-    view: dict[str, Any] = {
+    pictures = [question.picture] if isinstance(question, EdgeQuestion) else step.pictures
+    view: StepView = {
+        "key": key,
+        "index": index,
+        "verdict": verdict,
+        "pictures": list(map(stage.draw, pictures)),
         "title": step.title,
         "text": step.text,
-        "formula": step.formula and {"parts": step.formula.parts, "text": str(step.formula)},
+        "formula": {"parts": step.formula.parts, "text": str(step.formula)} if step.formula else None,
         "inputs": [_table(table) for table in step.inputs[:MOST_INPUTS]],
         "moreInputs": max(len(step.inputs) - MOST_INPUTS, 0),
-        "output": step.output and _table(step.output),
+        "output": _table(step.output) if step.output else None,
         "listings": list(map(_listing, step.listings)),
-        "question": question and {"text": question.text},
+        "question": {"text": question.text} if question else None,
     }
-    pictures = step.pictures
-    if isinstance(question, NumberQuestion):
+    if isinstance(question, NumberQuestion) and view["output"]:
         view["output"]["rows"] = [{**row, "value": ""} for row in view["output"]["rows"]]
     elif isinstance(question, EdgeQuestion):
         view |= {"text": "", "formula": None, "listings": []}
-        view["question"]["pairs"], pictures = question.choices, [question.picture]
-    return view | {"pictures": list(map(stage.draw, pictures))}
+        view["question"] = {"text": question.text, "pairs": question.choices}
+    return view
 
 
-def rows(table: NamedTable, cells: Iterable[int]) -> list[dict[str, object]]:
+def rows(table: NamedTable, cells: Iterable[int]) -> list[Row]:
     """At most one page."""
     return [
         {"cell": cell, "states": table.states_at(cell), "value": table.text_at(cell)}
@@ -94,14 +181,19 @@ def rows(table: NamedTable, cells: Iterable[int]) -> list[dict[str, object]]:
     ]
 
 
-def explanation(step: Step, output: NamedTable, cell: int) -> dict[str, object]:
+class CellWorking(TypedDict):
+    arithmetic: str
+    sources: list[list[Row]]
+
+
+def explanation(step: Step, output: NamedTable, cell: int) -> CellWorking:
     return {
         "arithmetic": output.arithmetic(cell),
         "sources": [rows(table, output.sources(cell, table)) for table in step.inputs[:MOST_INPUTS]],
     }
 
 
-def _table(table: NamedTable) -> dict[str, object]:
+def _table(table: NamedTable) -> Table:
     return {
         "symbol": table.symbol,
         "name": table.name,
@@ -111,7 +203,7 @@ def _table(table: NamedTable) -> dict[str, object]:
     }
 
 
-def _listing(listing: Listing) -> dict[str, object]:
+def _listing(listing: Listing) -> ShownListing:
     """A long one is cut to the rows around the first that is marked."""
     first = max(0, min(min(listing.marked, default=0) - _MOST_LISTED // 2, len(listing.rows) - _MOST_LISTED))
     shown = listing.rows[first : first + _MOST_LISTED]

@@ -1,4 +1,4 @@
-"""A trait whose value is kept elsewhere."""
+"""Two kinds of trait: one whose value is kept elsewhere, and one that is sent to the browser."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -29,3 +29,10 @@ class Live(TraitType[T, Any]):
         if self._write is None:
             raise TraitError(f"The {self.name} trait is read-only.")
         self._write(obj, value)
+
+
+class Synced(TraitType[T, T]):
+    """State for the browser. The front end's type for it is generated from `T`."""
+
+    default_value, allow_none = None, True
+    metadata = {"sync": True}  # noqa: RUF012

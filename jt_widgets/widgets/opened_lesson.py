@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.clique_scene import clique_holding
 from jt_widgets.support.errors import EvidenceError, TooLargeError
-from jt_widgets.widgets.lesson import Lesson
+from jt_widgets.widgets.lesson import Attempt, Lesson
 
 
 class Work(NamedTuple):
@@ -14,7 +14,7 @@ class Work(NamedTuple):
 
     subject: tuple[object, ...]
     trace_numbers: dict[str, int]
-    attempts: dict[str, object]
+    attempts: dict[str, Attempt]
 
 
 class OpenedLesson:

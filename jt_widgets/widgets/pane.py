@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Literal
+from typing import Literal, TypedDict
 
 import traitlets
 
 from jt_widgets.displays import mime_bundle
 from jt_widgets.displays.core import MOST_DRAWN
 from jt_widgets.document import REQUESTS
-from jt_widgets.document.drafts import KEPT_DAYS
+from jt_widgets.document.drafts import KEPT_DAYS, DraftSummary
 from jt_widgets.document.editor import Notice
-from jt_widgets.document.panes import PaneName, checked_pane, pane_svg
+from jt_widgets.document.panes import PaneName, StructureName, checked_pane, pane_svg
 from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error
 from jt_widgets.widgets import synced
 from jt_widgets.widgets.hub import Hub
+from jt_widgets.widgets.live import Synced
 from jt_widgets.widgets.opened_lesson import OpenedLesson, Work
 from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
 
@@ -32,19 +33,19 @@ class Pane(Shell):
 
     _hub_id = traitlets.Unicode().tag(sync=True)
     # The one pane that this widget is, or None for the whole workbench.
-    _only = traitlets.Unicode(None, allow_none=True).tag(sync=True)
-    _scene = traitlets.Dict().tag(sync=True)
-    _structure = traitlets.Dict(None, allow_none=True).tag(sync=True)
+    _only = Synced[PaneName | None]()
+    _scene = Synced[synced.NetworkPicture]()
+    _structure = Synced[synced.StructurePicture | None]()
     _priors = traitlets.Bytes().tag(sync=True)
     _beliefs = traitlets.Bytes().tag(sync=True)
     _errors = traitlets.Bytes().tag(sync=True)
     _progress = traitlets.Int(None, allow_none=True).tag(sync=True)
-    _status = traitlets.Dict().tag(sync=True)
-    _lesson = traitlets.Dict(None, allow_none=True).tag(sync=True)
+    _status = Synced[synced.Status]()
+    _lesson = Synced[synced.NestedLesson | None]()
 
     def __init__(self, hub: Hub, only: PaneName | None, **traits: object) -> None:
         self._hub = hub
-        self._tab: PaneName | None = None if only == "network" else only or "cliques"
+        self._tab: StructureName | None = None if only == "network" else only or "cliques"
         self._opened: OpenedLesson | None = None
         self._lesson_work: Work | None = None
         self._scene_key: tuple[object, ...] = ()
@@ -68,7 +69,7 @@ class Pane(Shell):
         opened = self._opened = self._opened and self._opened.following(solution)
         traits: dict[str, object] = {
             "_lesson": opened
-            and {"reference": f"anywidget:{opened.widget.model_id}", "remark": opened.remark},
+            and synced.NestedLesson(reference=f"anywidget:{opened.widget.model_id}", remark=opened.remark),
             "_priors": synced.beliefs(solution.prior),
             "_beliefs": synced.beliefs(solution.posterior),
             "_errors": synced.standard_errors(solution.posterior),
@@ -125,7 +126,7 @@ _PANE_REQUESTS = Requests[Pane]()
 
 
 @_PANE_REQUESTS.add
-def show_structure(pane: Pane, tab: Literal["moral", "triangulated", "cliques"] | None) -> None:
+def show_structure(pane: Pane, tab: StructureName | None) -> None:
     pane._tab = tab
 
 
@@ -140,8 +141,13 @@ def dismiss_notice(pane: Pane) -> None:
     pane._hub.editor.notice = None
 
 
+class DraftList(TypedDict):
+    drafts: list[DraftSummary]
+    keptDays: int
+
+
 @_PANE_REQUESTS.edit
-def list_drafts(pane: Pane, count: int) -> dict[str, object]:
+def list_drafts(pane: Pane, count: int) -> DraftList:
     drafts = pane._hub.keeper.drafts
     return {"drafts": drafts.listed(count) if drafts else [], "keptDays": KEPT_DAYS}
 

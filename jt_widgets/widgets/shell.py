@@ -14,6 +14,7 @@ import ipywidgets
 import traitlets
 from ipycytoscape import CytoscapeWidget
 
+from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error, ModelError
 from jt_widgets.support.names import suggestion
 from jt_widgets.widgets.live import Live
@@ -120,9 +121,9 @@ class Shell(anywidget.AnyWidget):
                 self.send(reply)
 
     def _result(self, request: Request) -> dict[str, object]:
-        if request.name == "read_cytoscape":
-            return {"value": (_STATIC / "cytoscape.js").read_text(encoding="utf-8")}
         try:
+            if request.name in _SHELL_REQUESTS:
+                return {"value": _SHELL_REQUESTS.run(self, request.name, request.arguments)}
             return {"value": self._answer(request)}
         except Error as error:
             return {"error": str(error)}
@@ -137,6 +138,14 @@ class Shell(anywidget.AnyWidget):
             self._canvas.close()
             self.layout.close()
         super().close()
+
+
+_SHELL_REQUESTS = Requests[Shell]()
+
+
+@_SHELL_REQUESTS.add
+def read_cytoscape(shell: Shell) -> str:
+    return (_STATIC / "cytoscape.js").read_text(encoding="utf-8")
 
 
 def _request(item: object) -> Request:

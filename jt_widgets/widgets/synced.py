@@ -1,16 +1,20 @@
 """The editor's state as the values that are synced to the browser."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from typing import TypedDict
 
 from jt_widgets.approximation import Approximation
 from jt_widgets.displays.monitor_picture import stated, symbol_for
 from jt_widgets.document import Editor
+from jt_widgets.document.drafts import DraftSummary
+from jt_widgets.document.editor import Notice
 from jt_widgets.document.keeper import Keeper
-from jt_widgets.document.panes import PaneName, pane_scene
+from jt_widgets.document.panes import StructureName, pane_scene
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.graph_scenes import title_of
+from jt_widgets.drawing.scene import Scene
 from jt_widgets.model import Document, Scenario
-from jt_widgets.model.evidence import describe_finding, finding_kind, finding_weights
+from jt_widgets.model.evidence import FindingKind, describe_finding, finding_kind, finding_weights
 from jt_widgets.queries import Posterior
 from jt_widgets.structure import STRATEGIES
 from jt_widgets.support.errors import TooLargeError
@@ -27,7 +31,12 @@ def standard_errors(posterior: Posterior | None) -> bytes:
     return b"".join(row.astype("<f8").tobytes() for row in (errors or {}).values())
 
 
-def network_picture(editor: Editor) -> dict[str, object]:
+class NetworkPicture(Scene):
+    isDirected: bool
+    layoutNumber: int
+
+
+def network_picture(editor: Editor) -> NetworkPicture:
     return {
         **pane_scene(editor.solution, "network"),
         "isDirected": editor.network.is_directed,
@@ -35,7 +44,16 @@ def network_picture(editor: Editor) -> dict[str, object]:
     }
 
 
-def structure_picture(solution: Solution, pane: PaneName | None) -> dict[str, object] | None:
+class StructurePicture(Scene):
+    pane: StructureName
+    width: int
+    totalSize: str
+    strategy: str
+    strategies: list[str]
+    order: str | Sequence[str] | None
+
+
+def structure_picture(solution: Solution, pane: StructureName | None) -> StructurePicture | None:
     if pane is None:
         return None
     tree, order = solution.tree, solution.document.order
@@ -50,7 +68,56 @@ def structure_picture(solution: Solution, pane: PaneName | None) -> dict[str, ob
     }
 
 
-def status(editor: Editor, keeper: Keeper) -> dict[str, object]:
+class NestedLesson(TypedDict):
+    reference: str
+    remark: str
+
+
+class ShownFinding(TypedDict):
+    name: str
+    kind: FindingKind
+    text: str
+    weights: list[float]
+
+
+class Accuracy(TypedDict):
+    summary: str
+    isConverged: bool
+    hasErrors: bool
+
+
+class ShownScenario(TypedDict):
+    title: str
+    isCurrent: bool
+
+
+class ShownNotice(TypedDict):
+    text: str
+    is_error: bool
+    marked: tuple[str, ...]
+    path: tuple[str, ...]
+
+
+class Status(TypedDict):
+    findings: list[ShownFinding]
+    probability: str | None
+    isTooLarge: bool
+    fallback: str | None
+    approximation: Accuracy | None
+    problem: str | None
+    notice: ShownNotice | None
+    unfinished: list[tuple[str, int]]
+    scenarios: list[ShownScenario]
+    editable: bool
+    canUndo: bool
+    canRedo: bool
+    file: str | None
+    saveFailure: str
+    hasDrafts: bool
+    draft: DraftSummary | None
+
+
+def status(editor: Editor, keeper: Keeper) -> Status:
     solution, document = editor.solution, editor.document
     posterior = solution.posterior
     return {
@@ -60,7 +127,7 @@ def status(editor: Editor, keeper: Keeper) -> dict[str, object]:
         "fallback": solution.fallback,
         "approximation": _approximation(posterior),
         "problem": None if solution.problem is None else str(solution.problem),
-        "notice": None if editor.notice is None else asdict(editor.notice),
+        "notice": _notice(editor.notice) if editor.notice else None,
         "unfinished": [(name, len(rows)) for name, rows in document.unfinished.items()],
         "scenarios": [
             {"title": title, "isCurrent": scenario == Scenario(document.evidence, document.interventions)}
@@ -76,6 +143,10 @@ def status(editor: Editor, keeper: Keeper) -> dict[str, object]:
     }
 
 
+def _notice(notice: Notice) -> ShownNotice:
+    return {"text": notice.text, "is_error": notice.is_error, "marked": notice.marked, "path": notice.path}
+
+
 def _probability(posterior: Posterior | None) -> str | None:
     if posterior is None:
         return None
@@ -86,31 +157,22 @@ def _probability(posterior: Posterior | None) -> str | None:
         return None
 
 
-def _approximation(posterior: Posterior | None) -> dict[str, object] | None:
+def _approximation(posterior: Posterior | None) -> Accuracy | None:
     if not isinstance(posterior, Approximation):
         return None
     has_errors = posterior.standard_errors is not None
     return {"summary": posterior.summary, "isConverged": posterior.converged, "hasErrors": has_errors}
 
 
-def _findings(document: Document) -> list[dict[str, object]]:
-    network, states = document.network, document.network.states
-    described = [
-        *(
-            (name, state, "intervened", f"do({title_of(network[name])} = {state})")
-            for name, state in document.interventions.items()
-        ),
-        *(
-            (
-                name,
-                found,
-                finding_kind(found, states[name]),
-                describe_finding(title_of(network[name]), found, states[name]),
+def _findings(document: Document) -> list[ShownFinding]:
+    shown: list[ShownFinding] = []
+    for name, found in [*document.interventions.items(), *document.evidence.items()]:
+        title, states = title_of(document.network[name]), document.network.states[name]
+        text, weights = describe_finding(title, found, states), finding_weights(found, states).tolist()
+        if name in document.interventions:
+            shown.append({"name": name, "kind": "intervened", "text": f"do({text})", "weights": weights})
+        else:
+            shown.append(
+                {"name": name, "kind": finding_kind(found, states), "text": text, "weights": weights}
             )
-            for name, found in document.evidence.items()
-        ),
-    ]
-    return [
-        {"name": name, "kind": kind, "text": text, "weights": finding_weights(found, states[name]).tolist()}
-        for name, found, kind, text in described
-    ]
+    return shown

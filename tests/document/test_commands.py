@@ -144,12 +144,12 @@ JSON = st.recursive(
 )
 
 
-@pytest.mark.parametrize("name", REQUESTS._handlers)
+@pytest.mark.parametrize("name", REQUESTS.handlers)
 @given(data=st.data())
 def test_any_arguments_either_work_or_get_an_error_and_change_nothing(name, data):
     editor = Driver(binary_network(AB)).editor
     before = editor.solution
-    arguments = {parameter: data.draw(JSON) for parameter in REQUESTS._handlers[name].parameters}
+    arguments = {parameter: data.draw(JSON) for parameter in REQUESTS.handlers[name].parameters}
     try:
         REQUESTS.run(editor, name, arguments)
     except jt.Error:

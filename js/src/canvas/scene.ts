@@ -1,33 +1,11 @@
-/** What the kernel sends to be drawn; see jt_widgets/drawing/scene.py. */
+/** The geometry of a scene, which is what the kernel sends to be drawn. */
+import type { Box, Link, Scene } from "#messages";
+
+export type { Box, Link, Scene };
 
 export interface Point {
   x: number;
   y: number;
-}
-
-export interface Box extends Point {
-  id: string;
-  kind: "monitor" | "variable" | "clique" | "separator";
-  width: number;
-  height: number;
-  lines: string[];
-  variables: string[];
-  caption: string;
-  states?: string[];
-  label?: string;
-  note?: string;
-}
-
-export interface Link {
-  source: string;
-  target: string;
-  kind: "arc" | "cut" | "edge" | "marriage" | "fill-in" | "tree";
-  route: [number, number][];
-}
-
-export interface Scene {
-  boxes: Box[];
-  links: Link[];
 }
 
 export interface Bounds {

@@ -62,7 +62,7 @@ async function hosted(kernel: Kernel, container: HTMLElement): Promise<Instance 
 
 async function bundled(kernel: Kernel, container: HTMLElement): Promise<Instance> {
   if (!bundledFactory) {
-    const { value, error } = await kernel.ask<string>("read_cytoscape");
+    const { value, error } = await kernel.ask("read_cytoscape");
     if (error !== undefined) throw new Error(error);
     bundledFactory = (await importSource<{ default: Factory }>(value)).default;
   }

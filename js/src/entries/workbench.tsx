@@ -1,8 +1,9 @@
+import type { PaneMessages } from "#messages";
 import { widget } from "../ui/widget";
 import { Bench, BenchContext } from "../workbench/bench";
 import { Workbench } from "../workbench/Workbench";
 
-export default widget((kernel) => (
+export default widget<PaneMessages>((kernel) => (
   <BenchContext.Provider value={new Bench(kernel)}>
     <Workbench />
   </BenchContext.Provider>

@@ -1,11 +1,12 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Arguments, Kernel, Result } from "./kernel";
+import type { ShellMessages } from "#messages";
+import type { Arguments, Given, Kernel, Messages, Name, Result, Value } from "./kernel";
 
-export const KernelContext = createContext<Kernel>(null as never);
+export const KernelContext = createContext<unknown>(null);
 
-export function useKernel(): Kernel {
-  return useContext(KernelContext);
+export function useKernel<M extends Messages = ShellMessages>(): Kernel<M> {
+  return useContext(KernelContext) as Kernel<M>;
 }
 
 export interface Answer<T> {
@@ -15,12 +16,23 @@ export interface Answer<T> {
   isStale: boolean;
 }
 
+/** `useKernelAnswer` for the requests of one kind of widget. */
+export type UseAnswer<M extends Messages> = <N extends Name<M>>(
+  name: N,
+  args: Arguments<M, N> | null,
+  version?: unknown,
+) => Answer<Value<M, N>>;
+
 /**
  * The kernel's answer to a question, asked again whenever `version` changes (by default, on any change).
  * An answer to other arguments is never returned. Null arguments ask nothing.
  */
-export function useAnswer<T>(name: string, args: Arguments | null, version?: unknown): Answer<T> {
-  const kernel = useKernel();
+export function useKernelAnswer<M extends Messages, N extends Name<M>>(
+  name: N,
+  args: Arguments<M, N> | null,
+  version?: unknown,
+): Answer<Value<M, N>> {
+  const kernel = useKernel<M>();
   const question = JSON.stringify([name, args]);
   const wanted = version ?? kernel.revision.value;
   const connection = kernel.connection.value;
@@ -28,7 +40,7 @@ export function useAnswer<T>(name: string, args: Arguments | null, version?: unk
     question: string;
     version: unknown;
     connection: string;
-    result: Result<T>;
+    result: Result<Value<M, N>>;
   }>();
   const isAsking = useRef(false);
   const isStale = got?.question !== question || got.version !== wanted || got.connection !== connection;
@@ -36,7 +48,7 @@ export function useAnswer<T>(name: string, args: Arguments | null, version?: unk
   useLayoutEffect(() => {
     if (!args || !isStale || isAsking.current) return;
     isAsking.current = true;
-    kernel.ask<T>(name, args).then((result) => {
+    kernel.ask(name, ...([args] as Given<Arguments<M, N>>)).then((result) => {
       isAsking.current = false;
       setGot({ question, version: wanted, connection, result });
     });

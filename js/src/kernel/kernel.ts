@@ -1,9 +1,28 @@
 import { batch, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { ShellMessages } from "#messages";
 import { CatchUp } from "./catch-up";
 import { type Connection, watchConnection } from "./connection";
 import { randomId, sendThen, type WidgetHost, type WidgetModel } from "./model";
 
-export type Arguments = Record<string, unknown>;
+/** What one kind of widget syncs and answers. The kinds are generated from Python. */
+export interface Messages {
+  state: ShellMessages["state"];
+  requests: Record<string, { arguments: object; reply: unknown }>;
+}
+export type Name<M extends Messages> = keyof M["requests"] & string;
+export type Arguments<M extends Messages, N extends Name<M>> = M["requests"][N]["arguments"];
+export type Value<M extends Messages, N extends Name<M>> = M["requests"][N]["reply"];
+/** The requests that take all of some fields. */
+type Taking<M extends Messages, Field extends PropertyKey> = {
+  [N in Name<M>]: Arguments<M, N> extends Record<Field, unknown> ? N : never;
+}[Name<M>];
+/** Reports gestures about one thing, whose fields it fills in. */
+export type Sender<M extends Messages, Field extends PropertyKey> = <N extends Taking<M, Field>>(
+  name: N,
+  args: Omit<Arguments<M, N>, Field>,
+) => Promise<Result<Value<M, N>>>;
+/** A request's arguments can be left out only if it has none. */
+export type Given<A> = Record<string, never> extends A ? [args?: A] : [args: A];
 export type Result<T> =
   { value: T; error?: undefined } | { value?: undefined; error: string; isFault?: true };
 
@@ -12,7 +31,7 @@ const CLOSED = "This widget was closed in Python. Run its cell again to go on.";
 
 interface Request {
   name: string;
-  arguments: Arguments;
+  arguments: object;
   isGesture: boolean;
   settle: ((result: Result<unknown>) => void)[];
 }
@@ -28,7 +47,7 @@ interface Reply {
  *
  * One batch of requests is under way at a time and the rest wait, so a slow kernel gets a burst as one.
  */
-export class Kernel {
+export class Kernel<M extends Messages = ShellMessages> {
   readonly connection: ReadonlySignal<Connection>;
   /** True while a gesture's outcome, or an update that was lost, is not all here yet. */
   readonly isBusy = signal(false);
@@ -49,7 +68,7 @@ export class Kernel {
     readonly host: WidgetHost | undefined,
     readonly closed: AbortSignal,
   ) {
-    this.revision = this.trait<number>("_revision");
+    this.revision = this.trait("_revision");
     this.connection = watchConnection(model, closed);
     model.on("msg:custom", (message: Reply) => {
       if (!this.sent || message.reply !== this.sent.id) return;
@@ -94,7 +113,7 @@ export class Kernel {
     return request && new Promise((settle) => request.settle.push(settle));
   }
 
-  trait<T>(name: string): ReadonlySignal<T> {
+  trait<K extends keyof M["state"] & string>(name: K): ReadonlySignal<M["state"][K]> {
     if (!this.traits.has(name)) {
       const trait = { shown: signal(this.model.get(name)), latest: this.model.get(name) };
       this.traits.set(name, trait);
@@ -104,30 +123,37 @@ export class Kernel {
         queueMicrotask(() => this.refresh());
       });
     }
-    return this.traits.get(name)?.shown as ReadonlySignal<T>;
+    return this.traits.get(name)?.shown as ReadonlySignal<M["state"][K]>;
   }
 
-  /** Report a gesture. The kernel shows any error itself. `merge` folds it into a like one still waiting. */
-  do<T = null>(
-    name: string,
-    args: Arguments = {},
-    merge?: (earlier: Arguments) => Arguments,
-  ): Promise<Result<T>> {
-    const last = this.waiting.at(-1);
-    if (merge && last?.name === name) {
-      last.arguments = merge(last.arguments);
-      return new Promise((settle) => last.settle.push(settle as (result: Result<unknown>) => void));
-    }
+  /** Report a gesture. The kernel shows any error itself. */
+  do<N extends Name<M>>(name: N, ...[args]: Given<Arguments<M, N>>): Promise<Result<Value<M, N>>> {
     this.fault.value = null;
-    return this.request(name, args, true);
+    return this.request(name, args ?? {}, true);
+  }
+
+  /** Report a gesture that can be folded into a like one. `merge` gets that one's arguments, if it still waits. */
+  doMerged<N extends Name<M>>(
+    name: N,
+    merge: (earlier?: Arguments<M, N>) => Arguments<M, N>,
+  ): Promise<Result<Value<M, N>>> {
+    const last = this.waiting.at(-1);
+    this.fault.value = null;
+    if (last?.name !== name) return this.request(name, merge(), true);
+    last.arguments = merge(last.arguments);
+    return new Promise((settle) => last.settle.push(settle));
+  }
+
+  sender<Fields extends object>(fields: () => Fields): Sender<M, keyof Fields> {
+    return (name, args) => this.request(name, { ...fields(), ...args }, true);
   }
 
   /** Ask for something to show. The caller shows any error. */
-  ask<T>(name: string, args: Arguments = {}): Promise<Result<T>> {
-    return this.request(name, args, false);
+  ask<N extends Name<M>>(name: N, ...[args]: Given<Arguments<M, N>>): Promise<Result<Value<M, N>>> {
+    return this.request(name, args ?? {}, false);
   }
 
-  private request<T>(name: string, args: Arguments, isGesture: boolean): Promise<Result<T>> {
+  private request<T>(name: string, args: object, isGesture: boolean): Promise<Result<T>> {
     return new Promise((settle) => {
       this.waiting.push({
         name,

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import type { Attempt, StepView } from "#messages";
 import { Button } from "../ui/Button";
 import { usePlayer } from "./player";
-import type { Attempt, Verdict, View } from "./synced";
 
 const SIGNS: Record<string, string> = {
   right: "✓",
@@ -18,11 +18,11 @@ interface Exercise extends Attempt {
 }
 
 /** The kernel keeps each attempt, so that it is there again after any move or a reload of the page. */
-export function useExercise({ key, question, output }: View): Exercise {
+export function useExercise({ key, question, output }: StepView): Exercise {
   const player = usePlayer();
   const { kernel } = player;
   const attempt = useSignal(
-    kernel.trait<Record<string, Attempt>>("_attempts").peek()[key] ?? {
+    kernel.trait("_attempts").peek()[key] ?? {
       answers: (question?.pairs ?? output?.rows ?? []).map(() => ""),
       marks: [],
       text: "",
@@ -46,8 +46,8 @@ export function useExercise({ key, question, output }: View): Exercise {
       const { answers } = attempt.value;
       const pairs = question?.pairs?.filter((_, place) => answers[place]);
       const { value, error } = await (pairs
-        ? kernel.do<Verdict>("check_edges", { key, pairs })
-        : kernel.do<Verdict>("check_numbers", { key, texts: answers }));
+        ? kernel.do("check_edges", { key, pairs })
+        : kernel.do("check_numbers", { key, texts: answers }));
       if (attempt.value.answers === answers)
         keep({ answers, ...(value ?? { text: error ?? "", marks: [] }) });
     },

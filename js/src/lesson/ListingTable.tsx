@@ -1,9 +1,13 @@
 import type { VNode } from "preact";
-import type { Listing } from "./synced";
+import type { ShownListing } from "#messages";
 
 const NUMBER = /^[\d,.e]+$/;
 
-export function ListingTable({ listing: { title, headings, rows, marked } }: { listing: Listing }): VNode {
+export function ListingTable({
+  listing: { title, headings, rows, marked },
+}: {
+  listing: ShownListing;
+}): VNode {
   const kinds = headings.map((_, column) =>
     column > 0 && rows.every((row) => NUMBER.test(row[column] ?? "")) ? "jt-number" : "",
   );

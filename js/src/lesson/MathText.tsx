@@ -1,5 +1,7 @@
 import { h, type VNode } from "preact";
-import type { MathNode } from "./synced";
+
+/** A MathML tag, and then its text or its children. */
+type MathNode = [string, ...(string | MathNode)[]];
 
 /** The room after an operator that has none before it. Browsers would space these by their place in a row. */
 const TIGHT: Record<string, string | undefined> = {
@@ -8,8 +10,8 @@ const TIGHT: Record<string, string | undefined> = {
 };
 
 /** Native MathML, built as elements so that names stay text. */
-export function MathText({ node, isLarge }: { node: MathNode; isLarge?: boolean }): VNode {
-  return <math displaystyle={isLarge}>{element(node)}</math>;
+export function MathText({ node, isLarge }: { node: unknown[]; isLarge?: boolean }): VNode {
+  return <math displaystyle={isLarge}>{element(node as MathNode)}</math>;
 }
 
 function element([tag, ...parts]: MathNode): VNode {

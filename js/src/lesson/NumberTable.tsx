@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../kernel/hooks";
+import type { Row, StepView, Table } from "#messages";
 import { IconButton } from "../ui/Button";
 import { MathText } from "./MathText";
-import type { Row, Table, View } from "./synced";
+import { useAnswer } from "./player";
 
 interface Props {
-  view: View;
+  view: StepView;
   table: Table;
   /** How the kernel knows this table: the inputs in order, and then the output. */
   number: number;
@@ -24,11 +24,7 @@ export function NumberTable(props: Props): VNode {
   const { view, table, number, isOutput, lit, sources, isCrowded, onPoint, cell } = props;
   const [start, setStart] = useState(0);
   const pageSize = table.rows.length;
-  const asked = useAnswer<Row[]>(
-    "read_rows",
-    start ? { key: view.key, table: number, start } : null,
-    view.key,
-  );
+  const asked = useAnswer("read_rows", start ? { key: view.key, table: number, start } : null, view.key);
   const [page, setPage] = useState(table.rows);
   const wanted = start ? asked.value : table.rows;
   if (wanted && wanted !== page) setPage(wanted);

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Drawn, Tag } from "#messages";
 import { Canvas } from "../canvas/Canvas";
 import { Camera } from "../canvas/camera";
 import { PlainCard, plainPainter } from "../canvas/PlainCard";
 import type { Box, Link } from "../canvas/scene";
 import { usePlayer } from "./player";
-import type { Drawn, Tag } from "./synced";
 
 const LARGEST_ZOOM = 1.8;
 // Above and below there are also the title and the zoom buttons.

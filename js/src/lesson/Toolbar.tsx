@@ -11,7 +11,7 @@ export function Toolbar(): VNode {
   const player = usePlayer();
   const { algorithm, algorithms, choosers, hasExercises, isExercise } = player.outline.value;
   const exportHandout = async (): Promise<void> => {
-    const text = await player.do<string>("export_markdown");
+    const text = await player.do("export_markdown");
     if (text) download(`${algorithm}.md`, text);
   };
   return (
@@ -51,19 +51,19 @@ export function Toolbar(): VNode {
   );
 }
 
-interface SelectProps {
+interface SelectProps<T> {
   label: string;
-  choices: [value: unknown, text: string][];
+  choices: [value: T, text: string][];
   chosen: number;
-  onChoose(value: unknown): Promise<unknown>;
+  onChoose(value: T): Promise<unknown>;
 }
 
 /** Shows the user's choice until the kernel has taken or refused it. */
-function Select({ label, choices, chosen, onChoose }: SelectProps): VNode {
+function Select<T>({ label, choices, chosen, onChoose }: SelectProps<T>): VNode {
   const [pending, setPending] = useState<number | null>(null);
   const choose = async (place: number): Promise<void> => {
     setPending(place);
-    await onChoose(choices[place]?.[0]);
+    await onChoose(choices[place]?.[0] as T);
     setPending((latest) => (latest === place ? null : latest));
   };
   return (

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useAnswer } from "../kernel/hooks";
+import type { CellWorking, Row, StepView } from "#messages";
 import { plural } from "../ui/numerals";
 import { EdgeChoices, ExerciseBar, NumberField, useExercise } from "./Exercise";
 import { ListingTable } from "./ListingTable";
 import { MathText } from "./MathText";
 import { NumberTable } from "./NumberTable";
-import type { Explanation, Row, View } from "./synced";
+import { useAnswer } from "./player";
 
 const ARITHMETIC_HEIGHT = 36;
 
 /** A step's formula, tables and lists, and the arithmetic of the cell that is pointed at. */
-export function Working({ view }: { view: View }): VNode {
+export function Working({ view }: { view: StepView }): VNode {
   const { key, formula, inputs, output, listings, question } = view;
   const [pointed, setPointed] = useState<number | null>(null);
   const explained = useExplanation(key, pointed);
@@ -113,8 +113,8 @@ export function Working({ view }: { view: View }): VNode {
 }
 
 /** Keeps the last answer until the next one is here, so that nothing blinks as the pointer moves. */
-function useExplanation(key: string, cell: number | null): Explanation | undefined {
-  const { value } = useAnswer<Explanation>("explain", cell === null ? null : { key, cell }, key);
+function useExplanation(key: string, cell: number | null): CellWorking | undefined {
+  const { value } = useAnswer("explain", cell === null ? null : { key, cell }, key);
   const last = useRef(value);
   last.current = cell === null ? undefined : (value ?? last.current);
   return last.current;

@@ -1,23 +1,24 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Arguments, Kernel } from "../kernel/kernel";
-import type { Outline, View } from "./synced";
+import type { LessonMessages, Outline, StepView } from "#messages";
+import { type UseAnswer, useKernelAnswer } from "../kernel/hooks";
+import type { Arguments, Given, Kernel, Name, Value } from "../kernel/kernel";
 
 const STEP_MILLISECONDS = 2000;
 
 /** One view's place in the lesson, which runs ahead of the kernel while the user is faster than it. */
 export class Player {
   readonly outline: ReadonlySignal<Outline>;
-  readonly view: ReadonlySignal<View>;
+  readonly view: ReadonlySignal<StepView>;
   readonly isPlaying = signal(false);
   readonly error = signal<string | null>(null);
   readonly index = computed(() => this.wanted.value ?? this.view.value.index);
   private readonly wanted = signal<number | null>(null);
 
-  constructor(readonly kernel: Kernel) {
-    this.outline = kernel.trait<Outline>("_outline");
-    this.view = kernel.trait<View>("_view");
+  constructor(readonly kernel: Kernel<LessonMessages>) {
+    this.outline = kernel.trait("_outline");
+    this.view = kernel.trait("_view");
     kernel.closed.addEventListener(
       "abort",
       effect(() => this.scheduleNext()),
@@ -36,9 +37,12 @@ export class Player {
   }
 
   /** A gesture whose refusal is shown at the top of the lesson. */
-  async do<T>(name: string, args: Arguments = {}): Promise<T | undefined> {
+  async do<N extends Name<LessonMessages>>(
+    name: N,
+    ...args: Given<Arguments<LessonMessages, N>>
+  ): Promise<Value<LessonMessages, N> | undefined> {
     this.isPlaying.value = false;
-    const { value, error } = await this.kernel.do<T>(name, args);
+    const { value, error } = await this.kernel.do(name, ...args);
     this.error.value = error ?? null;
     return value;
   }
@@ -47,7 +51,7 @@ export class Player {
     const index = Math.max(0, Math.min(to, this.outline.value.length - 1));
     if (index === this.index.value) return;
     this.wanted.value = index;
-    const { error } = await this.kernel.do("go", { index }, () => ({ index }));
+    const { error } = await this.kernel.doMerged("go", () => ({ index }));
     this.error.value = error ?? null;
     if (error) this.isPlaying.value = false;
     if (this.wanted.value === index) this.wanted.value = null;
@@ -66,6 +70,8 @@ export class Player {
 }
 
 export const PlayerContext = createContext<Player>(null as never);
+
+export const useAnswer: UseAnswer<LessonMessages> = useKernelAnswer;
 
 export function usePlayer(): Player {
   return useContext(PlayerContext);

@@ -1,6 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
+import type { LessonMessages, PaneMessages } from "#messages";
 import { useKernel } from "../kernel/hooks";
 import { IconButton } from "./Button";
 import { guardDoubleClicks } from "./double-click";
@@ -23,7 +24,7 @@ interface Props {
 
 /** A widget's outline. It can fill the window, shows a slow or lost kernel, and holds on to the keyboard. */
 export function Frame({ label, class: extra, height, onKey, beforeSave, children }: Props): VNode {
-  const kernel = useKernel();
+  const kernel = useKernel<PaneMessages | LessonMessages>();
   const frame = useRef<HTMLElement>(null);
   const isFull = useSignal(false);
 
@@ -61,7 +62,7 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
     <section
       class={`jt-frame ${extra ?? ""} ${state}`}
       aria-label={label}
-      style={{ "--jt-height": `${kernel.trait<number | null>("height").value ?? height}px` }}
+      style={{ "--jt-height": `${kernel.trait("height").value ?? height}px` }}
       tabIndex={-1}
       ref={frame}
       onKeyDown={onKeyDown}

@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { KernelContext } from "../kernel/hooks";
-import { Kernel } from "../kernel/kernel";
+import { Kernel, type Messages } from "../kernel/kernel";
 import type { WidgetHost, WidgetModel } from "../kernel/model";
 import { releaseOnClose } from "../kernel/release";
 
@@ -19,7 +19,7 @@ export interface WidgetModule {
 }
 
 /** An anywidget module that shows `content` in each of the model's views. */
-export function widget(content: (kernel: Kernel) => VNode): WidgetModule {
+export function widget<M extends Messages>(content: (kernel: Kernel<M>) => VNode): WidgetModule {
   return {
     initialize({ model }) {
       // Not awaited: the widget must show even where the page has no ipycytoscape.
@@ -27,7 +27,7 @@ export function widget(content: (kernel: Kernel) => VNode): WidgetModule {
     },
     render({ model, el, host }) {
       const view = new AbortController();
-      const kernel = new Kernel(model, host, view.signal);
+      const kernel = new Kernel<M>(model, host, view.signal);
       render(
         <KernelContext.Provider value={kernel}>
           <Themed>{content(kernel)}</Themed>

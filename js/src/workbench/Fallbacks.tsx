@@ -1,21 +1,12 @@
 import type { VNode } from "preact";
-import { useAnswer } from "../kernel/hooks";
 import { Button } from "../ui/Button";
-import { useBench } from "./bench";
-
-interface Offer {
-  worstClique: string[];
-  worstCells: string;
-  methods: [name: string, description: string][];
-  /** What conditioning would take, or why it is out of reach. */
-  conditioning: { text: string; isPossible: boolean };
-}
+import { useAnswer, useBench } from "./bench";
 
 /** Above the network whenever the tree alone cannot answer: why, what stands in for it, and the choices. */
 export function Fallbacks(): VNode {
   const bench = useBench();
   const { problem, fallback, approximation } = bench.status.value;
-  const { value: offer } = useAnswer<Offer>("list_fallbacks", {});
+  const { value: offer } = useAnswer("list_fallbacks", {});
   const choice = (name: string, hint: string, isDisabled = false): VNode => (
     <Button
       key={name}

@@ -5,8 +5,8 @@ import { drag } from "../ui/drag";
 import { AnalysisPanel } from "./analysis/AnalysisPanel";
 import { useBench } from "./bench";
 import { Inspector } from "./inspector/Inspector";
+import type { StructureName } from "./panes";
 import { StructurePane } from "./structure/StructurePane";
-import type { StructureName } from "./synced";
 
 const SHARES = { least: 20, usual: 38, most: 80 };
 

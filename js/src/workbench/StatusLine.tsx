@@ -6,13 +6,11 @@ export function StatusLine(): VNode {
   const bench = useBench();
   const { kernel } = bench;
   const { findings, probability, file, saveFailure, editable } = bench.status.value;
-  const progress = kernel.trait<number | null>("_progress").value;
-  const keepingFocus =
-    (name: string, args = {}) =>
-    (): void => {
-      bench.camera.element?.focus({ preventScroll: true });
-      kernel.do(name, args);
-    };
+  const progress = kernel.trait("_progress").value;
+  const keepingFocus = (act: () => unknown) => (): void => {
+    bench.camera.element?.focus({ preventScroll: true });
+    act();
+  };
   return (
     <div class="jt-status" role="status">
       <span class="jt-findings">
@@ -24,7 +22,11 @@ export function StatusLine(): VNode {
         {findings.map(({ name, kind, text }) => (
           <span class={`jt-chip ${kind === "intervened" ? "is-intervened" : ""}`} key={name} title={text}>
             <span>{text}</span>
-            <IconButton icon="close" label={`Retract ${name}`} onClick={keepingFocus("retract", { name })} />
+            <IconButton
+              icon="close"
+              label={`Retract ${name}`}
+              onClick={keepingFocus(() => kernel.do("retract", { name }))}
+            />
           </span>
         ))}
       </span>
@@ -41,7 +43,7 @@ export function StatusLine(): VNode {
       <Button
         hint="Retract every finding"
         isDisabled={!findings.length}
-        onClick={keepingFocus("clear_findings")}
+        onClick={keepingFocus(() => kernel.do("clear_findings"))}
       >
         Clear
       </Button>

@@ -17,7 +17,7 @@ import { Toolbar } from "./Toolbar";
 export function Workbench(): VNode {
   const bench = useBench();
   const { kernel, only, isTooLarge } = bench;
-  const lesson = kernel.trait<{ reference: string; remark: string } | null>("_lesson").value;
+  const lesson = kernel.trait("_lesson").value;
   const [renewPicture] = useState(() => followWithPicture(kernel));
   return (
     <Frame

@@ -1,14 +1,16 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
+import type { NetworkPicture, PaneMessages, ShownFinding, Status, StructurePicture } from "#messages";
 import { Camera, ZOOMS } from "../canvas/camera";
 import type { Box, Link, Point } from "../canvas/scene";
+import { type UseAnswer, useKernelAnswer } from "../kernel/hooks";
 import { floats, type Kernel, type Result } from "../kernel/kernel";
 import { focused, rendered } from "../ui/focus";
 import type { Question } from "./analysis/AnalysisPanel";
 import type { Marks } from "./analysis/marks";
+import type { PaneName } from "./panes";
 import { Renames } from "./renames";
-import type { Finding, NetworkPicture, PaneName, Status, StructurePicture } from "./synced";
 import type { Cell } from "./table/sheet";
 import { TypeAhead } from "./type-ahead";
 
@@ -66,7 +68,7 @@ export class Bench {
     );
   });
   readonly findings = computed(
-    () => new Map<string, Finding>(this.status.value.findings.map((f) => [f.name, f])),
+    () => new Map<string, ShownFinding>(this.status.value.findings.map((f) => [f.name, f])),
   );
   readonly selected = computed(() => this.chosen.value.filter((name) => this.monitors.value.has(name)));
   // Parts of the status on their own, so that a click, which changes the status, renders no more than the bars.
@@ -78,14 +80,14 @@ export class Bench {
   readonly editable = computed(() => this.status.value.editable);
   readonly canEdit = computed(() => this.editable.value && this.kernel.connection.value === "live");
 
-  constructor(readonly kernel: Kernel) {
+  constructor(readonly kernel: Kernel<PaneMessages>) {
     this.keys = new TypeAhead(kernel);
-    this.only = kernel.model.get("_only") as PaneName | null;
+    this.only = kernel.trait("_only").peek();
     this.network = kernel.trait("_scene");
     this.structure = kernel.trait("_structure");
     this.status = kernel.trait("_status");
-    const buffer = (name: string): ReadonlySignal<Float64Array> => {
-      const bytes = kernel.trait<DataView>(name);
+    const buffer = (name: "_beliefs" | "_priors" | "_errors"): ReadonlySignal<Float64Array> => {
+      const bytes = kernel.trait(name);
       return computed(() => floats(bytes.value));
     };
     this.beliefs = buffer("_beliefs");
@@ -98,7 +100,7 @@ export class Bench {
   }
 
   private get hoverEvent(): string {
-    return `jt-hover-${this.kernel.model.get("_hub_id")}`;
+    return `jt-hover-${this.kernel.trait("_hub_id").peek()}`;
   }
 
   hover(names: readonly string[]): void {
@@ -169,10 +171,7 @@ export class Bench {
   }
 
   toggle(name: string, state: string): void {
-    const click = [name, state];
-    this.kernel.do("toggle", { clicks: [click] }, (earlier) => ({
-      clicks: [...(earlier.clicks as string[][]), click],
-    }));
+    this.kernel.doMerged("toggle", (earlier) => ({ clicks: [...(earlier?.clicks ?? []), [name, state]] }));
   }
 
   /** The selection and the cost follow the new name. */
@@ -191,6 +190,8 @@ export function variableAt(element: Element | null): string | undefined {
 }
 
 export const BenchContext = createContext<Bench>(null as never);
+
+export const useAnswer: UseAnswer<PaneMessages> = useKernelAnswer;
 
 export function useBench(): Bench {
   return useContext(BenchContext);

@@ -1,5 +1,7 @@
 /** Keeps the static picture in the notebook's saved output as new as the widget. */
+
 import { effect } from "@preact/signals";
+import type { PaneMessages } from "#messages";
 import type { Kernel } from "../kernel/kernel";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
@@ -19,7 +21,7 @@ interface NotebookContext {
 }
 
 /** Renews the picture after each pause in the work. The function returned does so at once. */
-export function followWithPicture(kernel: Kernel): () => Promise<void> {
+export function followWithPicture(kernel: Kernel<PaneMessages>): () => Promise<void> {
   const notebook = (kernel.model.widget_manager as { context?: NotebookContext } | undefined)?.context?.model;
   // The cell may have changed the widget between showing it and this view's start.
   let pictured = 0;
@@ -28,7 +30,7 @@ export function followWithPicture(kernel: Kernel): () => Promise<void> {
     const isCurrent = pictured === kernel.revision.peek() && !kernel.isBusy.peek();
     if (!notebook?.sharedModel || isCurrent) return;
     pictured = kernel.revision.peek();
-    const { value: fresh } = await kernel.ask<Bundle>("read_output");
+    const fresh: Bundle | undefined = (await kernel.ask("read_output")).value;
     for (const cell of (fresh && notebook.sharedModel.cells) ?? []) {
       for (const output of cell.ymodel?.get("outputs") ?? []) {
         const data = output.get?.("data") ?? output.data;

@@ -1,3 +1,4 @@
+import type { PaneMessages } from "#messages";
 import type { Kernel } from "../kernel/kernel";
 import { focused, rendered } from "../ui/focus";
 
@@ -13,7 +14,7 @@ export class TypeAhead {
   private isRunning = false;
   private isReplaying = false;
 
-  constructor(private readonly kernel: Kernel) {}
+  constructor(private readonly kernel: Kernel<PaneMessages>) {}
 
   /** Do something in its turn among the keys, and hold the keys after it until its outcome is on screen. */
   after(action: Action): void {

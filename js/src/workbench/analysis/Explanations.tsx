@@ -1,14 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
-import { useBench } from "../bench";
+import type { Explanation } from "#messages";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Remark, Result, Table } from "./Result";
-
-interface Explanation {
-  states: [name: string, state: string][];
-  probability: string;
-}
 
 const MOST_NAMED = 10;
 
@@ -19,7 +14,7 @@ export function Explanations(): VNode {
   const [rank, setRank] = useState(0);
   const selected = bench.selected.value;
   const isAsked = !isPartial || selected.length > 0;
-  const answer = useAnswer<Explanation[]>(
+  const answer = useAnswer(
     "find_explanations",
     isAsked ? { variables: isPartial ? selected : null, count } : null,
   );

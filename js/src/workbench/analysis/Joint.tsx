@@ -1,13 +1,7 @@
 import type { VNode } from "preact";
-import { useAnswer } from "../../kernel/hooks";
 import { short } from "../../ui/numerals";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { Remark, Result, Share, Table } from "./Result";
-
-interface Rows {
-  rows: { states: string[]; probability: number }[];
-  cells: number;
-}
 
 export function Joint(): VNode {
   const selected = useBench().selected.value;
@@ -23,7 +17,7 @@ export function Joint(): VNode {
 export function BeliefTable({ variables }: { variables: readonly string[] }): VNode {
   const bench = useBench();
   return (
-    <Result answer={useAnswer<Rows>("read_belief", { variables })}>
+    <Result answer={useAnswer("read_belief", { variables })}>
       {({ rows, cells }) => (
         <>
           {rows.length < cells && (
@@ -36,7 +30,7 @@ export function BeliefTable({ variables }: { variables: readonly string[] }): VN
             headings={[...variables.map((name) => bench.title(name)), "probability"]}
             words={variables.length}
           >
-            {rows.map(({ states, probability }) => (
+            {rows.map(([states, probability]) => (
               <tr key={states.join("\n")}>
                 {states.map((state, axis) => (
                   <td key={variables[axis]}>{state}</td>

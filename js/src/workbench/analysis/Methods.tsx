@@ -1,16 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
 import { Button } from "../../ui/Button";
 import { short } from "../../ui/numerals";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Remark, Result, Table } from "./Result";
-
-interface Weighing {
-  rows: { method: string; errors: [largest: number, mean: number] | null; seconds: number; remark: string }[];
-  exactSeconds: number;
-}
 
 const milliseconds = (seconds: number): string =>
   seconds < 0.01 ? short(1000 * seconds, 2) : Math.round(1000 * seconds).toLocaleString("en");
@@ -21,12 +15,8 @@ export function Methods(): VNode {
   const [runFor, setRunFor] = useState<Float64Array | null>(null);
   const [drawn, setDrawn] = useState<string | null>(null);
   const isCurrent = runFor === beliefs.value;
-  const answer = useAnswer<Weighing>("weigh_methods", isCurrent ? {} : null, runFor);
-  const overlay = useAnswer<number[]>(
-    "approximate_beliefs",
-    isCurrent && drawn ? { method: drawn } : null,
-    runFor,
-  );
+  const answer = useAnswer("weigh_methods", isCurrent ? {} : null, runFor);
+  const overlay = useAnswer("approximate_beliefs", isCurrent && drawn ? { method: drawn } : null, runFor);
   useMarks(overlay, (values) => ({ beside: { title: drawn ?? "", beliefs: Float64Array.from(values) } }));
   if (!isCurrent) {
     return (

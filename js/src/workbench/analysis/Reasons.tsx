@@ -1,23 +1,16 @@
 import type { VNode } from "preact";
-import { useAnswer } from "../../kernel/hooks";
+import type { Why } from "#messages";
 import { percentages, plural } from "../../ui/numerals";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
 import { NO_TARGET, TargetChoice, useTarget, useTargetState } from "./Target";
-
-interface Why {
-  marginal: number[];
-  effects: { name: string; marginal: number[] }[];
-  conflict: number;
-  separated: string[];
-}
 
 export function Reasons(): VNode {
   const word = useBench().network.value.isDirected ? "d-separated" : "separated";
   const target = useTarget();
   const [state, stateChoice] = useTargetState(target);
-  const answer = useAnswer<Why>("explain", target ? { target: target.id } : null);
+  const answer = useAnswer("explain", target ? { target: target.id } : null);
   useMarks(answer, ({ separated }) => ({
     faded: new Set(separated),
     tags: new Map([...separated.map((name) => [name, word] as const), [target?.id ?? "", "target"]]),

@@ -1,15 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
 import { Button, IconButton } from "../../ui/Button";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
-
-interface Comparison {
-  beliefs: number[];
-  differences: { name: string; state: string; texts: [string, string]; distance: number }[];
-}
 
 export function Scenarios(): VNode {
   const { kernel, status, canEdit } = useBench();
@@ -17,10 +11,7 @@ export function Scenarios(): VNode {
   const [title, setTitle] = useState("");
   const [wanted, setWanted] = useState<string | null>(null);
   const compared = scenarios.find((scenario) => scenario.title === wanted)?.title;
-  const answer = useAnswer<Comparison>(
-    "compare_scenario",
-    compared === undefined ? null : { title: compared },
-  );
+  const answer = useAnswer("compare_scenario", compared === undefined ? null : { title: compared });
   useMarks(answer, ({ beliefs }) => ({
     beside: { title: compared ?? "", beliefs: Float64Array.from(beliefs) },
   }));

@@ -1,17 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
 import { Button } from "../../ui/Button";
 import { short } from "../../ui/numerals";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
 import { NO_TARGET, TargetChoice, useTarget } from "./Target";
-
-interface Ranking {
-  entropy: number;
-  tests: { name: string; bits: number; score: number }[];
-}
 
 const MOST_ROWS = 60;
 const bitsText = (bits: number): string => (bits > 0 && bits < 0.0005 ? "<0.001" : bits.toFixed(3));
@@ -20,8 +14,8 @@ export function Tests(): VNode {
   const { costs } = useBench();
   const target = useTarget();
   const [hasCosts, setHasCosts] = useState(costs.value.size > 0);
-  const plain = useAnswer<Ranking>("rank_tests", target ? { target: target.id, costs: [] } : null);
-  const priced = useAnswer<Ranking>(
+  const plain = useAnswer("rank_tests", target ? { target: target.id, costs: [] } : null);
+  const priced = useAnswer(
     "rank_tests",
     target && hasCosts ? { target: target.id, costs: [...costs.value] } : null,
   );

@@ -1,36 +1,19 @@
 import type { VNode } from "preact";
-import { useAnswer } from "../../kernel/hooks";
+import type { Entry, Sensitivity } from "#messages";
 import { percentages, short } from "../../ui/numerals";
-import { useBench } from "../bench";
-import type { Cell } from "../table/sheet";
+import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Remark, Result } from "./Result";
 import { NO_TARGET, TargetChoice, useTarget, useTargetState } from "./Target";
-
-interface Entry {
-  name: string;
-  text: string;
-  cell: Cell;
-  value: number;
-  derivative: number;
-  low: number;
-  high: number;
-}
-
-interface Sensitivity {
-  probability: number;
-  step: number;
-  entries: Entry[];
-}
 
 const percent = (probability: number): string | undefined => percentages([probability, 1 - probability])[0];
 
 export function Tornado(): VNode {
   const target = useTarget();
   const [state, stateChoice] = useTargetState(target);
-  const answer = useAnswer<Sensitivity>(
+  const answer = useAnswer(
     "rank_entries",
-    target ? { target: target.id, state: target.states?.[state] } : null,
+    target ? { target: target.id, state: target.states?.[state] ?? "" } : null,
   );
   useMarks(answer, () => ({ tags: new Map([[target?.id ?? "", "target"]]) }));
   return (
@@ -62,10 +45,10 @@ function Bars({ probability, step, entries, target }: Sensitivity & { target: st
       style={{ left: `${at(from)}%`, width: `${at(to) - at(from)}%` }}
     />
   );
-  const open = ({ name, cell }: Entry): void => {
+  const open = ({ name, row, column }: Entry): void => {
     bench.target.value = { ...bench.target.value, name: target, despite: name };
     bench.hover([]);
-    bench.inspect(name, "table", cell);
+    bench.inspect(name, "table", { row, column });
   };
   return (
     <div class="jt-tornado">

@@ -1,4 +1,4 @@
-import type { Arguments } from "../../kernel/kernel";
+import type { Result } from "../../kernel/kernel";
 import { Dialog } from "../../ui/Dialog";
 import type { Bench } from "../bench";
 
@@ -6,13 +6,8 @@ import type { Bench } from "../bench";
 const MOST_SHOWN = 200_000;
 
 /** Put the kernel's text on the clipboard, and show it too: a page without HTTPS has no clipboard. */
-export async function showCopied(
-  bench: Bench,
-  what: string,
-  request: string,
-  args: Arguments = {},
-): Promise<void> {
-  const { value: text } = await bench.kernel.do<string>(request, args);
+export async function showCopied(bench: Bench, what: string, asked: Promise<Result<string>>): Promise<void> {
+  const { value: text } = await asked;
   if (text === undefined) return;
   const isCopied = await (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
     () => true,

@@ -1,31 +1,35 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
+import type { DraftSummary, PaneMessages } from "#messages";
+import type { Arguments } from "../../kernel/kernel";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { plural } from "../../ui/numerals";
-import { type Bench, useBench } from "../bench";
-import type { Draft } from "../synced";
+import { type Bench, useAnswer, useBench } from "../bench";
 import { confirmReplace } from "./confirm-replace";
 
 const PAGE = 100;
 
-function timeOf({ time }: Draft): string {
+function timeOf({ time }: DraftSummary): string {
   return new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
-function variablesOf({ count, names }: Draft): string {
+function variablesOf({ count, names }: DraftSummary): string {
   return count ? `${plural(count, "variable")}: ${names.join(", ")}` : "No variables";
 }
 
-async function answer(bench: Bench, draft: Draft, choice: string): Promise<void> {
+async function answer(
+  bench: Bench,
+  draft: DraftSummary,
+  choice: Arguments<PaneMessages, "answer_draft">["answer"],
+): Promise<void> {
   bench.camera.element?.focus({ preventScroll: true });
-  const { value: isDone } = await bench.kernel.do<boolean>("answer_draft", { id: draft.id, answer: choice });
+  const { value: isDone } = await bench.kernel.do("answer_draft", { id: draft.id, answer: choice });
   if (isDone === false)
     confirmReplace(bench, `Restoring the draft from ${timeOf(draft)}`, () => answer(bench, draft, "replace"));
 }
 
-export function DraftOffer({ draft }: { draft: Draft }): VNode {
+export function DraftOffer({ draft }: { draft: DraftSummary }): VNode {
   const bench = useBench();
   return (
     <div class="jt-note" role="status">
@@ -49,8 +53,8 @@ export function DraftOffer({ draft }: { draft: Draft }): VNode {
 export function Drafts({ onClose }: { onClose(): void }): VNode {
   const bench = useBench();
   const [count, setCount] = useState(PAGE);
-  const { value, error } = useAnswer<{ drafts: Draft[]; keptDays: number }>("list_drafts", { count }, "once");
-  const restore = (draft: Draft): void => {
+  const { value, error } = useAnswer("list_drafts", { count }, "once");
+  const restore = (draft: DraftSummary): void => {
     onClose();
     answer(bench, draft, "restore");
   };

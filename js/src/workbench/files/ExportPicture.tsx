@@ -4,13 +4,13 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { download, rasterised } from "../../ui/download";
 import { useBench } from "../bench";
-import { STRUCTURES } from "../synced";
+import { type PaneName, STRUCTURES } from "../panes";
 
 export function ExportPicture({ onClose }: { onClose(): void }): VNode {
   const { kernel } = useBench();
-  const [pane, setPane] = useState("network");
+  const [pane, setPane] = useState<PaneName>("network");
   const save = async (format: "svg" | "png"): Promise<void> => {
-    const { value: svg } = await kernel.do<string>("export_svg", { pane });
+    const { value: svg } = await kernel.do("export_svg", { pane });
     onClose();
     if (svg !== undefined) download(`${pane}.${format}`, format === "svg" ? svg : await rasterised(svg));
   };
@@ -21,7 +21,7 @@ export function ExportPicture({ onClose }: { onClose(): void }): VNode {
           class="jt-field"
           aria-label="Picture"
           value={pane}
-          onChange={(event) => setPane(event.currentTarget.value)}
+          onChange={(event) => setPane(event.currentTarget.value as PaneName)}
         >
           {Object.entries({ network: "Network", ...STRUCTURES }).map(([name, title]) => (
             <option key={name} value={name}>

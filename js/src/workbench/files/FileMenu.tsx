@@ -14,7 +14,10 @@ export function FileMenu(): VNode {
   const items = [
     { label: "Save as…", run: () => bench.showDialog((close) => <SaveAs onClose={close} />) },
     { label: "Export a picture…", run: () => bench.showDialog((close) => <ExportPicture onClose={close} />) },
-    { label: "Copy as Python", run: () => showCopied(bench, "The Python code", "export_python") },
+    {
+      label: "Copy as Python",
+      run: () => showCopied(bench, "The Python code", bench.kernel.do("export_python")),
+    },
   ];
   const open = { label: "Open…", run: () => pickFile(bench, [], (upload) => openUpload(bench, upload)) };
   const drafts = { label: "Drafts…", run: () => bench.showDialog((close) => <Drafts onClose={close} />) };

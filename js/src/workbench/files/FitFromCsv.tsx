@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { PaneMessages, Survey } from "#messages";
+import type { Arguments } from "../../kernel/kernel";
 import { Dialog } from "../../ui/Dialog";
 import { useDomId } from "../../ui/dom-id";
 import { rendered } from "../../ui/focus";
@@ -7,18 +9,12 @@ import { plural } from "../../ui/numerals";
 import { type Bench, useBench } from "../bench";
 import { pickFile, type Upload } from "./upload";
 
-/** The variables without a column, the columns without a variable, and which of those may be counts. */
-interface Survey {
-  rows: number;
-  missing: string[];
-  unused: string[];
-  likeCounts: string[];
-}
-
 /** What a column holds: a variable by its place among the missing, or one of these. */
 const [UNDECIDED, IGNORED, COUNTS] = [-3, -2, -1];
 
-const METHODS = [
+type Method = Arguments<PaneMessages, "fit_upload">["method"];
+
+const METHODS: { name: Method; title: string; field?: string; hint: string }[] = [
   {
     name: "counts",
     title: "Counts alone",
@@ -40,7 +36,7 @@ const METHODS = [
 
 export function fitFromCsv(bench: Bench): void {
   pickFile(bench, [".csv", ".tsv", ".txt"], async (upload) => {
-    const { value } = await bench.kernel.do<Survey>("survey_upload", { ...upload });
+    const { value } = await bench.kernel.do("survey_upload", { ...upload });
     if (value) bench.showDialog((close) => <FitChoices upload={upload} survey={value} onClose={close} />);
     else revealNotes(bench);
   });
@@ -57,7 +53,7 @@ function FitChoices({ upload, survey, onClose }: { upload: Upload; survey: Surve
   const { kernel } = bench;
   const { missing, unused, likeCounts } = survey;
   const group = useDomId();
-  const [method, setMethod] = useState("smoothing");
+  const [method, setMethod] = useState<Method>("smoothing");
   const [amounts, setAmounts] = useState<Record<string, string>>({ smoothing: "1", updating: "10" });
   const [roles, setRoles] = useState(
     unused.map((column) => (likeCounts.includes(column) ? UNDECIDED : IGNORED)),
@@ -88,7 +84,10 @@ function FitChoices({ upload, survey, onClose }: { upload: Upload; survey: Surve
       amount: amounts[method] ?? "",
       weights: unused[roles.indexOf(COUNTS)] ?? null,
       hidden,
-      columns: roles.flatMap((role, place) => (role >= 0 ? [[unused[place], missing[role]]] : [])),
+      columns: unused.flatMap((column, place) => {
+        const variable = missing[roles[place] ?? IGNORED];
+        return variable === undefined ? [] : [[column, variable] as [string, string]];
+      }),
     });
     if (error !== undefined) return setMessage(error);
     onClose();

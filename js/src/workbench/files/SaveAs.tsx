@@ -1,28 +1,26 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
 import { fromBase64 } from "../../kernel/kernel";
 import { Dialog } from "../../ui/Dialog";
 import { download } from "../../ui/download";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 
 export function SaveAs({ onClose }: { onClose(): void }): VNode {
   const bench = useBench();
-  const formats =
-    useAnswer<[extension: string, title: string][]>("list_writable_formats", {}, "once").value ?? [];
+  const formats = useAnswer("list_writable_formats", {}, "once").value ?? [];
   const [name, setName] = useState(bench.status.value.file?.replace(/\.jt\.json.*$/i, "") ?? "model");
   const [chosen, setChosen] = useState(".jt.json");
   const [message, setMessage] = useState("");
   // A name typed with an extension means that format.
   const typed = formats.find(([ending]) => name.toLowerCase().endsWith(ending))?.[0];
   const extension = typed ?? chosen;
-  const renamings = useAnswer<[old: string, made: string][]>("list_renamings", { extension }).value ?? [];
+  const renamings = useAnswer("list_renamings", { extension }).value ?? [];
   const [identifiers, setIdentifiers] = useState(false);
 
   const save = async (event: Event): Promise<void> => {
     event.preventDefault();
     const file_name = typed ? name : `${name.trim() || "model"}${chosen}`;
-    const { value, error } = await bench.kernel.ask<{ base64: string; remarks: string }>("download", {
+    const { value, error } = await bench.kernel.ask("download", {
       file_name,
       identifiers,
     });

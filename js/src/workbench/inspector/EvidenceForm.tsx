@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { ShownFinding } from "#messages";
 import type { Box } from "../../canvas/scene";
 import { Button } from "../../ui/Button";
 import { useDomId } from "../../ui/dom-id";
 import { short } from "../../ui/numerals";
 import { useBench } from "../bench";
-import type { Finding } from "../synced";
 
-type Kind = Exclude<Finding["kind"], "observed">;
+type Kind = Exclude<ShownFinding["kind"], "observed">;
 
 const KINDS: Record<Kind, [title: string, meaning: string]> = {
   "ruled out": ["Rule states out", "The variable is known not to be in the ticked states."],
@@ -109,7 +109,7 @@ function Numbers({ name, states, isMarginal, weights }: NumbersProps): VNode {
     bench.kernel.do("set_soft_finding", {
       name,
       kind,
-      texts: states.map((state, index) => [state, texts[index]]),
+      texts: states.map((state, index) => [state, texts[index] ?? ""]),
     });
   };
   return (

@@ -1,16 +1,15 @@
 import type { VNode } from "preact";
-import { useAnswer } from "../../kernel/hooks";
 import { Button } from "../../ui/Button";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { TableEditor } from "../table/TableEditor";
 
 /** The factors on one variable of a Markov network. */
 export function Factors({ name }: { name: string }): VNode {
   const bench = useBench();
-  const { value: factors } = useAnswer<[number, string[]][]>("list_factors", { name });
+  const { value: factors } = useAnswer("list_factors", { name });
   const [index] = factors?.find(([index]) => index === bench.factor.value) ?? factors?.[0] ?? [];
   const add = async (): Promise<void> => {
-    bench.factor.value = (await bench.kernel.do<number>("add_factor", { names: [name] })).value ?? null;
+    bench.factor.value = (await bench.kernel.do("add_factor", { names: [name] })).value ?? null;
   };
   return (
     <>

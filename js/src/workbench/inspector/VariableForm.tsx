@@ -1,21 +1,21 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { PaneMessages } from "#messages";
 import type { Box } from "../../canvas/scene";
-import type { Arguments, Result } from "../../kernel/kernel";
+import type { Sender } from "../../kernel/kernel";
 import { Button, IconButton } from "../../ui/Button";
 import { TextField } from "../../ui/TextField";
 import { useBench } from "../bench";
 import { Renames } from "../renames";
 
 /** Sends a request about the variable, under whatever name it has by then. */
-type Send = (request: string, args?: Arguments) => Promise<Result<null>>;
+type Send = Sender<PaneMessages, "name">;
 
 export function VariableForm({ box }: { box: Box }): VNode {
   const bench = useBench();
   const isReadOnly = !bench.canEdit.value;
-  const send: Send = (request, args) =>
-    bench.kernel.do(request, { name: bench.renames.now(box.id), ...args });
-  const annotate = (field: string) => (text: string) => send("annotate", { field, text });
+  const send: Send = bench.kernel.sender(() => ({ name: bench.renames.now(box.id) }));
+  const annotate = (field: "label" | "note") => (text: string) => send("annotate", { field, text });
   return (
     <div class="jt-form jt-scroller">
       <div class="jt-fields">
@@ -109,7 +109,7 @@ function States({ states, send }: { states: string[]; send: Send }): VNode {
       ))}
       {canEdit.value && (
         <div class="jt-item">
-          <Button icon="plus" onClick={() => send("add_state")}>
+          <Button icon="plus" onClick={() => send("add_state", {})}>
             Add state
           </Button>
         </div>

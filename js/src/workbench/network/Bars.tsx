@@ -1,10 +1,10 @@
 import { untracked, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import type { ShownFinding } from "#messages";
 import type { Box } from "../../canvas/scene";
 import { percentages, short } from "../../ui/numerals";
 import { useBench } from "../bench";
-import type { Finding } from "../synced";
 import { finishLink } from "./actions";
 import { BarShapes } from "./BarShapes";
 import { MONITOR, shownStates } from "./footprint";
@@ -13,7 +13,7 @@ import { useReadings } from "./readings";
 /** This many letters always fit beside a number. */
 const SHORT_NAME = 6;
 
-export function Bars({ box, finding }: { box: Box; finding?: Finding }): VNode {
+export function Bars({ box, finding }: { box: Box; finding?: ShownFinding }): VNode {
   const bench = useBench();
   const [name, states] = [box.id, box.states ?? []];
   // Only the row under the pointer has a tooltip, because a changed title makes the browser restyle its row.

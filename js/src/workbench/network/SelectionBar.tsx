@@ -27,7 +27,7 @@ export function SelectionBar(): VNode | null {
     if (error === undefined) bench.select([], { ...link, source: link.target, target: link.source });
   };
   const addFactor = async (): Promise<void> => {
-    const { value } = await kernel.do<number>("add_factor", { names });
+    const { value } = await kernel.do("add_factor", { names });
     if (value === undefined) return;
     bench.factor.value = value;
     bench.inspect(names[0] as string, "table");

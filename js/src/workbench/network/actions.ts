@@ -8,7 +8,7 @@ const NUDGE = 20;
 
 export function addVariable(bench: Bench, at: Point = bench.camera.centre): void {
   bench.keys.after(async () => {
-    const { value: name } = await bench.kernel.do<string>("add_variable", {
+    const { value: name } = await bench.kernel.do("add_variable", {
       x: Math.round(at.x),
       y: Math.round(at.y),
     });
@@ -37,7 +37,7 @@ export function copy(bench: Bench): void {
 export function paste(bench: Bench): void {
   // Keys that come before the copies do are meant for the copies.
   bench.keys.after(async () => {
-    const { value: names } = await bench.kernel.do<string[]>("paste_variables");
+    const { value: names } = await bench.kernel.do("paste_variables");
     if (!names) return;
     bench.select(names);
     bench.focusTitle(names[0] as string);

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { StructurePicture } from "#messages";
 import type { Box, Scene } from "../../canvas/scene";
 import { IconButton } from "../../ui/Button";
 import { plural } from "../../ui/numerals";
 import { BeliefTable } from "../analysis/Joint";
 import { useBench } from "../bench";
-import type { StructurePicture } from "../synced";
 import { Cost } from "./Key";
 import { StructureCanvas } from "./StructureCanvas";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import type { StructurePicture } from "#messages";
 import { plural } from "../../ui/numerals";
-import type { StructurePicture } from "../synced";
 
 /** A sample of one kind of link, and how many there are. */
 export function Key({ picture, kind }: { picture: StructurePicture; kind: "marriage" | "fill-in" }): VNode {

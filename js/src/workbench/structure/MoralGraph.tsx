@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import type { StructurePicture } from "#messages";
 import { useBench } from "../bench";
-import type { StructurePicture } from "../synced";
 import { Key } from "./Key";
 import { StructureCanvas } from "./StructureCanvas";
 

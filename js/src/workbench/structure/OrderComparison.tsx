@@ -1,28 +1,18 @@
 import type { VNode } from "preact";
-import { type Answer, useAnswer } from "../../kernel/hooks";
+import type { OrderCost } from "#messages";
+import type { Answer } from "../../kernel/hooks";
 import { Table } from "../analysis/Result";
-import { useBench } from "../bench";
-
-export interface OrderCost {
-  width: number;
-  fillIns: number;
-  cells: string;
-}
-
-interface Rivals {
-  heuristics: (OrderCost & { name: string })[];
-  narrowest: OrderCost & { order: string[]; lowerBound: number; isProven: boolean };
-}
+import { useAnswer, useBench } from "../bench";
 
 export function OrderComparison({
   costs,
   isOwn,
 }: {
-  costs: Answer<{ whole: OrderCost }>;
+  costs: Answer<[soFar: OrderCost, whole: OrderCost]>;
   isOwn: boolean;
 }): VNode {
   const { kernel, network } = useBench();
-  const { value: rivals, isStale } = useAnswer<Rivals>("compare_orders", {}, network.value);
+  const { value: rivals, isStale } = useAnswer("compare_orders", {}, network.value);
   const row = (title: string, { width, fillIns, cells }: OrderCost, order?: string | string[]): VNode => (
     <tr key={title}>
       <td>
@@ -46,17 +36,16 @@ export function OrderComparison({
       ))}
     </tr>
   );
-  const best = rivals?.narrowest;
   return (
     <div class={`jt-result ${isStale || costs.isStale ? "is-stale" : ""}`}>
       <Table label="Orders compared" headings={["order", "width", "fill-ins", "cells"]}>
-        {costs.value && row(isOwn ? "yours, completed" : "in use", costs.value.whole)}
-        {rivals?.heuristics.map((cost) => row(cost.name, cost, cost.name))}
-        {best &&
+        {costs.value && row(isOwn ? "yours, completed" : "in use", costs.value[1])}
+        {rivals?.heuristics.map(([name, cost]) => row(name, cost, name))}
+        {rivals &&
           row(
-            best.isProven ? "least width (proven)" : `narrowest found (at least ${best.lowerBound})`,
-            best,
-            best.order,
+            rivals.isProven ? "least width (proven)" : `narrowest found (at least ${rivals.lowerBound})`,
+            rivals.narrowest,
+            rivals.order,
           )}
       </Table>
     </div>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { IconButton } from "../../ui/Button";
 import { Tabs } from "../../ui/Tabs";
 import { useBench } from "../bench";
-import { STRUCTURES, type StructureName } from "../synced";
+import { STRUCTURES, type StructureName } from "../panes";
 import { CliqueTree } from "./CliqueTree";
 import { MoralGraph } from "./MoralGraph";
 import { TriangulatedGraph } from "./TriangulatedGraph";

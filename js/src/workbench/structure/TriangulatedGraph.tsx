@@ -1,22 +1,15 @@
 import type { VNode } from "preact";
 import { useCallback, useMemo, useState } from "preact/hooks";
+import type { Elimination, OrderCost, StructurePicture } from "#messages";
 import { type Link, linkId } from "../../canvas/scene";
-import { useAnswer } from "../../kernel/hooks";
 import { Button } from "../../ui/Button";
 import { plural } from "../../ui/numerals";
-import { useBench } from "../bench";
-import type { StructurePicture } from "../synced";
+import { useAnswer, useBench } from "../bench";
 import { Cost, Key } from "./Key";
-import { OrderComparison, type OrderCost } from "./OrderComparison";
+import { OrderComparison } from "./OrderComparison";
 import { StructureCanvas } from "./StructureCanvas";
 
 const OWN_ORDER = "own";
-
-interface Preview {
-  fillIns: Link[];
-  clique: string[];
-  cells: string;
-}
 
 /** The user can take the order over by clicking variables; the default order completes it. */
 export function TriangulatedGraph({ picture }: { picture: StructurePicture }): VNode {
@@ -26,16 +19,8 @@ export function TriangulatedGraph({ picture }: { picture: StructurePicture }): V
   const chosen = Array.isArray(order) ? order : null;
   const [pointed, setPointed] = useState<string | null>(null);
   const [isComparing, setComparing] = useState(false);
-  const costs = useAnswer<{ soFar: OrderCost; whole: OrderCost }>(
-    "cost_of_order",
-    chosen || isComparing ? {} : null,
-    picture,
-  );
-  const answer = useAnswer<Preview | null>(
-    "preview_elimination",
-    pointed === null ? null : { name: pointed },
-    picture,
-  );
+  const costs = useAnswer("cost_of_order", chosen || isComparing ? {} : null, picture);
+  const answer = useAnswer("preview_elimination", pointed === null ? null : { name: pointed }, picture);
   const preview = answer.isStale ? null : answer.value;
 
   const { scene, proposed, later } = useMemo(() => {
@@ -46,7 +31,7 @@ export function TriangulatedGraph({ picture }: { picture: StructurePicture }): V
     return {
       scene: preview ? { boxes: picture.boxes, links: [...new Set([...picture.links, ...added])] } : picture,
       proposed: new Set(added.map(linkId)),
-      later: new Set(chosen ? fillIns.slice(costs.value?.soFar.fillIns ?? 0).map(linkId) : []),
+      later: new Set(chosen ? fillIns.slice(costs.value?.[0].fillIns ?? 0).map(linkId) : []),
     };
   }, [picture, preview, chosen, costs.value]);
   const linkLook = useCallback(
@@ -98,7 +83,7 @@ export function TriangulatedGraph({ picture }: { picture: StructurePicture }): V
         linkLook={linkLook}
       />
       <div class="jt-strip jt-commentary" role="status">
-        {commentary(pointed && bench.title(pointed), preview, chosen, costs.value?.soFar)}
+        {commentary(pointed && bench.title(pointed), preview, chosen, costs.value?.[0])}
       </div>
       {isComparing && <OrderComparison costs={costs} isOwn={Boolean(chosen)} />}
     </>
@@ -107,7 +92,7 @@ export function TriangulatedGraph({ picture }: { picture: StructurePicture }): V
 
 function commentary(
   pointed: string | null,
-  preview: Preview | null | undefined,
+  preview: Elimination | null | undefined,
   chosen: string[] | null,
   soFar?: OrderCost,
 ): string {

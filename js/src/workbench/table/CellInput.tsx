@@ -66,9 +66,9 @@ export function CellInput({
     input.current?.setSelectionRange(text.length, text.length);
     redraw({});
   };
-  const overwrite = (name: string, args: object): void => {
+  const overwrite: Send = (name, args) => {
     entries.forget();
-    if (canEdit) send(name, { ...args });
+    return canEdit ? send(name, args) : Promise.resolve({ error: "This table is read-only." });
   };
 
   const move = (event: KeyboardEvent): boolean => {

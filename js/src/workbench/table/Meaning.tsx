@@ -1,23 +1,16 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
+import type { Meaning } from "#messages";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { type Bench, useBench } from "../bench";
-
-/** What the states mean to a noisy rule (jt_widgets/document/rule_commands.py). Null is not known. */
-interface Meaning {
-  states: string[];
-  ranking: string[] | null;
-  parents: { name: string; states: string[]; off: string | null }[];
-}
+import { type Bench, useAnswer, useBench } from "../bench";
 
 /** Turn a node into a noisy one, asking first if its names leave a doubt. */
 export async function makeNoisy(bench: Bench, name: string): Promise<void> {
-  const { value: meaning } = await bench.kernel.do<Meaning>("read_meaning", { name });
+  const { value: meaning } = await bench.kernel.do("read_meaning", { name });
   if (!meaning) return;
-  const off = meaning.parents.map((parent) => [parent.name, parent.off]);
-  if (meaning.ranking && off.every(([, state]) => state)) {
+  const off = meaning.parents.flatMap<[string, string]>(({ name, off }) => (off ? [[name, off]] : []));
+  if (meaning.ranking && off.length === meaning.parents.length) {
     bench.kernel.do("set_noisy", { name, ranking: meaning.ranking, off });
   } else {
     bench.showDialog((close) => <MeaningDialog name={name} meaning={meaning} isNew onClose={close} />);
@@ -26,7 +19,7 @@ export async function makeNoisy(bench: Bench, name: string): Promise<void> {
 
 export function MeaningLine({ name }: { name: string }): VNode | null {
   const bench = useBench();
-  const { value: meaning } = useAnswer<Meaning>("read_meaning", { name });
+  const { value: meaning } = useAnswer("read_meaning", { name });
   if (!meaning?.ranking) return null;
   const own = { name, off: meaning.ranking.at(-1) };
   const off = [own, ...meaning.parents].map(
@@ -68,8 +61,14 @@ function MeaningDialog({ name, meaning, isNew, onClose }: Props): VNode {
   };
   const apply = async (event: Event): Promise<void> => {
     event.preventDefault();
-    const chosen = parents.map((parent, index) => [parent.name, off[index]]).filter(([, state]) => state);
-    const result = await kernel.do("set_noisy", { name, ranking, off: chosen });
+    const chosen = parents.flatMap<[string, string]>(({ name }, index) =>
+      off[index] ? [[name, off[index]]] : [],
+    );
+    const result = await kernel.do("set_noisy", {
+      name,
+      ranking: ranking.filter((state) => state !== null),
+      off: chosen,
+    });
     if (result.error) setError(result.error);
     else onClose();
   };

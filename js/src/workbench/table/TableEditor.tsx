@@ -1,11 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../../kernel/hooks";
-import type { Arguments, Result } from "../../kernel/kernel";
 import { Button } from "../../ui/Button";
 import { Menu } from "../../ui/Menu";
 import { plural } from "../../ui/numerals";
-import { useBench } from "../bench";
+import { useAnswer, useBench } from "../bench";
 import { showCopied } from "../files/CopiedText";
 import { Grid } from "./Grid";
 import { MeaningLine, makeNoisy } from "./Meaning";
@@ -23,7 +21,7 @@ const MEANINGS: Record<SheetData["kind"], string> = {
 /** The table of a node, by name, or a Markov network's factor, by index. */
 export function TableEditor({ table }: { table: string | number }): VNode {
   const bench = useBench();
-  const { value: sheet, error, isStale } = useAnswer<SheetData>("read_table", { table });
+  const { value: sheet, error, isStale } = useAnswer("read_table", { table });
   const [chosen, select] = useState<Selection>(() => {
     const cell = bench.wantedCell.peek() ?? { row: 0, column: 0 };
     bench.wantedCell.value = null;
@@ -37,8 +35,7 @@ export function TableEditor({ table }: { table: string | number }): VNode {
     active: within(chosen.active, rows, columns),
   };
   const block = blockOf(selection);
-  const send = (name: string, args: Arguments): Promise<Result<null>> =>
-    bench.kernel.do(name, { table, layout: sheet.layout, ...args });
+  const send = bench.kernel.sender(() => ({ table, layout: sheet.layout }));
   const unfinished = sheet.unfinished.map(([row]) => row);
   const hasNumbers = sheet.rowsSumToOne && sheet.kind !== "deterministic";
 
@@ -63,13 +60,16 @@ export function TableEditor({ table }: { table: string | number }): VNode {
           </>
         )}
         {bench.canEdit.value && typeof table === "number" && (
-          <Button icon="trash" onClick={() => send("remove_factor", {})}>
+          <Button
+            icon="trash"
+            onClick={() => bench.kernel.do("remove_factor", { table, layout: sheet.layout })}
+          >
             Remove factor
           </Button>
         )}
         <Button
           hint="With its headings, for a spreadsheet"
-          onClick={() => showCopied(bench, "The table", "copy_table", { table })}
+          onClick={() => showCopied(bench, "The table", bench.kernel.do("copy_table", { table }))}
         >
           Copy table
         </Button>
@@ -113,8 +113,8 @@ function KindChoice({ name, sheet }: { name: string; sheet: SheetData }): VNode 
     deterministic: "Deterministic",
   };
   // A menu, since the arrow keys on a select would convert the table at every step.
-  const items = Object.entries(kinds).map(([other, label]) => ({
-    label,
+  const items = (["table", "noisy", "deterministic"] as const).map((other) => ({
+    label: kinds[other],
     run: () =>
       other !== kind &&
       (other === "noisy" ? makeNoisy(bench, name) : bench.kernel.do("set_table_kind", { name, kind: other })),

@@ -1,8 +1,9 @@
 import { useRef, useState } from "preact/hooks";
-import type { Arguments, Result } from "../../kernel/kernel";
+import type { PaneMessages } from "#messages";
+import type { Sender } from "../../kernel/kernel";
 import type { Cell } from "./sheet";
 
-export type Send = (name: string, args: Arguments) => Promise<Result<null>>;
+export type Send = Sender<PaneMessages, "table" | "layout">;
 
 interface Entered {
   text: string;

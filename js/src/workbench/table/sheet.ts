@@ -1,17 +1,7 @@
-/** A table as the kernel lays it out (jt_widgets/document/sheets.py), and the selection within it. */
+/** Rows, cells and the selection in a table that the kernel has laid out. */
+import type { SheetData } from "#messages";
 
-export interface SheetData {
-  kind: "table" | "uniform" | "noisy-OR" | "noisy-MAX" | "deterministic" | "factor";
-  subject: string;
-  layout: string;
-  axes: { name: string; labels: string[] }[];
-  columns: string[];
-  /** Base64 of float64, row by row. */
-  values: string;
-  /** Each row that waits to be valid, with its sum. */
-  unfinished: [number, number][];
-  rowsSumToOne: boolean;
-}
+export type { SheetData };
 
 export interface Cell {
   row: number;

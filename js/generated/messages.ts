@@ -1,0 +1,511 @@
+// Generated from the Python declarations by `python -m js.generate`. Do not edit.
+
+type Fields<T> = { [Field in keyof T]: T[Field] | Readonly<T[Field]> };
+
+export const MONITOR = {"header": 26, "row": 19, "padding": 3, "mostRows": 12};
+
+export type ShellMessages = {
+  state: {
+    _canvas_id: string;
+    _module: string;
+    _resend_id: string;
+    _revision: number;
+  };
+  requests: {
+    read_cytoscape: { arguments: Record<string, never>; reply: string };
+  };
+};
+
+export type PaneMessages = {
+  state: {
+    _beliefs: DataView;
+    _canvas_id: string;
+    _errors: DataView;
+    _hub_id: string;
+    _lesson: NestedLesson | null;
+    _module: string;
+    _only: "network" | "moral" | "triangulated" | "cliques" | null;
+    _priors: DataView;
+    _progress: number | null;
+    _resend_id: string;
+    _revision: number;
+    _scene: NetworkPicture;
+    _status: Status;
+    _structure: StructurePicture | null;
+    height: number | null;
+  };
+  requests: {
+    add_factor: { arguments: Fields<{ names: string[] }>; reply: number };
+    add_link: { arguments: Fields<{ source: string; target: string }>; reply: null };
+    add_state: { arguments: Fields<{ name: string }>; reply: null };
+    add_variable: { arguments: Fields<{ x: number; y: number }>; reply: string };
+    annotate: { arguments: Fields<{ name: string; field: "label" | "note"; text: string }>; reply: null };
+    answer_draft: { arguments: Fields<{ id: string; answer: "restore" | "replace" | "discard" | "later" }>; reply: boolean };
+    approximate_beliefs: { arguments: Fields<{ method: string }>; reply: number[] };
+    auto_layout: { arguments: Record<string, never>; reply: null };
+    choose_fallback: { arguments: Fields<{ fallback: string | null }>; reply: null };
+    choose_outcome: { arguments: Fields<{ table: string | number; layout: string; row: number; column: number }>; reply: null };
+    clear_findings: { arguments: Record<string, never>; reply: null };
+    close_lesson: { arguments: Record<string, never>; reply: null };
+    compare_orders: { arguments: Record<string, never>; reply: Rivals };
+    compare_scenario: { arguments: Fields<{ title: string }>; reply: Comparison };
+    complement: { arguments: Fields<{ table: string | number; layout: string; block: [number, number, number, number] }>; reply: null };
+    copy_table: { arguments: Fields<{ table: string | number }>; reply: string };
+    copy_variables: { arguments: Fields<{ names: string[] }>; reply: null };
+    cost_of_order: { arguments: Record<string, never>; reply: [OrderCost, OrderCost] };
+    delete: { arguments: Fields<{ names: string[]; links: [string, string][] }>; reply: null };
+    delete_scenario: { arguments: Fields<{ title: string }>; reply: null };
+    dismiss_notice: { arguments: Record<string, never>; reply: null };
+    download: { arguments: Fields<{ file_name: string; identifiers: boolean }>; reply: Download };
+    explain: { arguments: Fields<{ target: string }>; reply: Why };
+    export_python: { arguments: Record<string, never>; reply: string };
+    export_svg: { arguments: Fields<{ pane: "network" | "moral" | "triangulated" | "cliques" }>; reply: string };
+    fill_cells: { arguments: Fields<{ table: string | number; layout: string; block: [number, number, number, number]; text: string }>; reply: null };
+    find_explanations: { arguments: Fields<{ variables: string[] | null; count: number }>; reply: Explanation[] };
+    fit_upload: { arguments: Fields<{ file_name: string; base64: string; method: "counts" | "smoothing" | "updating"; amount: string; weights: string | null; hidden: string[]; columns: [string, string][] }>; reply: null };
+    intervene: { arguments: Fields<{ name: string; state: string }>; reply: null };
+    list_drafts: { arguments: Fields<{ count: number }>; reply: DraftList };
+    list_factors: { arguments: Fields<{ name: string }>; reply: [number, string[]][] };
+    list_fallbacks: { arguments: Record<string, never>; reply: Offer };
+    list_renamings: { arguments: Fields<{ extension: string }>; reply: [string, string][] };
+    list_writable_formats: { arguments: Record<string, never>; reply: [string, string][] };
+    load_scenario: { arguments: Fields<{ title: string }>; reply: null };
+    move: { arguments: Fields<{ moves: [string, number, number][] }>; reply: null };
+    move_parent: { arguments: Fields<{ name: string; parent: string; by: number }>; reply: null };
+    move_state: { arguments: Fields<{ name: string; state: string; by: number }>; reply: null };
+    normalise: { arguments: Fields<{ table: string | number; layout: string; rows: number[] }>; reply: null };
+    nudge: { arguments: Fields<{ names: string[]; dx: number; dy: number }>; reply: null };
+    open_lesson: { arguments: Record<string, never>; reply: null };
+    open_upload: { arguments: Fields<{ file_name: string; base64: string }>; reply: null };
+    paste_cells: { arguments: Fields<{ table: string | number; layout: string; block: [number, number, number, number]; text: string }>; reply: null };
+    paste_variables: { arguments: Record<string, never>; reply: string[] };
+    preview_elimination: { arguments: Fields<{ name: string }>; reply: Elimination | null };
+    rank_entries: { arguments: Fields<{ target: string; state: string }>; reply: Sensitivity };
+    rank_tests: { arguments: Fields<{ target: string; costs: [string, string][] }>; reply: Ranking };
+    read_belief: { arguments: Fields<{ variables: string[] }>; reply: Belief };
+    read_cytoscape: { arguments: Record<string, never>; reply: string };
+    read_meaning: { arguments: Fields<{ name: string }>; reply: Meaning };
+    read_output: { arguments: Record<string, never>; reply: Record<string, unknown> };
+    read_table: { arguments: Fields<{ table: string | number }>; reply: SheetData };
+    redo: { arguments: Record<string, never>; reply: null };
+    remove_factor: { arguments: Fields<{ table: number; layout: string }>; reply: null };
+    remove_state: { arguments: Fields<{ name: string; state: string }>; reply: null };
+    rename: { arguments: Fields<{ name: string; to: string }>; reply: null };
+    rename_state: { arguments: Fields<{ name: string; state: string; to: string }>; reply: null };
+    retract: { arguments: Fields<{ name: string }>; reply: null };
+    reverse_arc: { arguments: Fields<{ source: string; target: string }>; reply: null };
+    save_scenario: { arguments: Fields<{ title: string }>; reply: null };
+    set_noisy: { arguments: Fields<{ name: string; ranking: string[]; off: [string, string][] }>; reply: null };
+    set_order: { arguments: Fields<{ order: string | string[] | null }>; reply: null };
+    set_root: { arguments: Fields<{ variables: string[] }>; reply: null };
+    set_soft_finding: { arguments: Fields<{ name: string; kind: "likelihood" | "marginal"; texts: [string, string][] }>; reply: null };
+    set_table_kind: { arguments: Fields<{ name: string; kind: "table" | "deterministic" }>; reply: null };
+    show_structure: { arguments: Fields<{ tab: "moral" | "triangulated" | "cliques" | null }>; reply: null };
+    start_network: { arguments: Fields<{ kind: "bayesian" | "markov" }>; reply: null };
+    survey_upload: { arguments: Fields<{ file_name: string; base64: string }>; reply: Survey };
+    toggle: { arguments: Fields<{ clicks: [string, string][] }>; reply: null };
+    toggle_eliminated: { arguments: Fields<{ name: string }>; reply: null };
+    toggle_ruled_out: { arguments: Fields<{ name: string; state: string }>; reply: null };
+    undo: { arguments: Record<string, never>; reply: null };
+    weigh_methods: { arguments: Record<string, never>; reply: Weighing };
+  };
+};
+
+export type LessonMessages = {
+  state: {
+    _attempts: Record<string, Attempt>;
+    _canvas_id: string;
+    _module: string;
+    _outline: Outline;
+    _resend_id: string;
+    _revision: number;
+    _view: StepView;
+    height: number | null;
+  };
+  requests: {
+    check_edges: { arguments: Fields<{ key: string; pairs: [string, string][] }>; reply: Marking };
+    check_numbers: { arguments: Fields<{ key: string; texts: string[] }>; reply: Marking };
+    choose: { arguments: Fields<{ name: "order" | "root" | "target"; value: number | string | string[] | null }>; reply: null };
+    choose_algorithm: { arguments: Fields<{ name: string }>; reply: null };
+    explain: { arguments: Fields<{ key: string; cell: number }>; reply: CellWorking };
+    export_markdown: { arguments: Record<string, never>; reply: string };
+    go: { arguments: Fields<{ index: number }>; reply: null };
+    go_to_box: { arguments: Fields<{ id: string }>; reply: null };
+    keep_attempt: { arguments: Fields<{ key: string; answers: string[]; marks: string[]; text: string }>; reply: null };
+    read_cytoscape: { arguments: Record<string, never>; reply: string };
+    read_rows: { arguments: Fields<{ key: string; table: number; start: number }>; reply: Row[] };
+    reveal: { arguments: Fields<{ key: string }>; reply: null };
+    set_exercise: { arguments: Fields<{ is_on: boolean }>; reply: null };
+  };
+};
+
+export interface Accuracy {
+  summary: string;
+  isConverged: boolean;
+  hasErrors: boolean;
+}
+
+/** `answers` has the number typed in each cell, or any text for each pair that is ticked. */
+export interface Attempt {
+  text: string;
+  marks: string[];
+  answers: string[];
+}
+
+/** A row is a state of each variable, with their probability. */
+export interface Belief {
+  rows: [string[], number][];
+  cells: number;
+}
+
+/** `x` and `y` are the centre. */
+export interface Box {
+  id: string;
+  kind: "monitor" | "variable" | "clique" | "separator";
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  lines: string[];
+  variables: string[];
+  caption: string;
+  states?: string[];
+  label?: string;
+  note?: string;
+}
+
+export interface Cause {
+  name: string;
+  states: string[];
+  off: string | null;
+}
+
+export interface CellWorking {
+  arithmetic: string;
+  sources: Row[][];
+}
+
+/** Each choice is a value with its text. */
+export interface Chooser {
+  name: "order" | "root" | "target";
+  choices: ([number | string | string[] | null, string])[];
+  chosen: number;
+}
+
+export interface Comparison {
+  beliefs: number[];
+  differences: Difference[];
+}
+
+/** What conditioning would take, or why it is out of reach. */
+export interface Conditioning {
+  text: string;
+  isPossible: boolean;
+}
+
+export interface Difference {
+  name: string;
+  state: string;
+  texts: string[];
+  distance: number;
+}
+
+export interface Download {
+  base64: string;
+  remarks: string;
+}
+
+export interface DraftList {
+  drafts: DraftSummary[];
+  keptDays: number;
+}
+
+/** `names` are those of the first and the last few variables. */
+export interface DraftSummary {
+  id: string;
+  time: number;
+  count: number;
+  names: string[];
+  isElsewhere: boolean;
+}
+
+/** `looks` has an entry for each of the scene's links; `boxLooks` and `badges` go by box id. */
+export interface Drawn {
+  title: string;
+  layout: number;
+  scene: Scene;
+  looks: string[];
+  boxLooks: Record<string, string>;
+  badges: Record<string, string>;
+  tags: Tag[];
+}
+
+export interface Effect {
+  name: string;
+  marginal: number[];
+}
+
+export interface Elimination {
+  fillIns: Link[];
+  clique: string[];
+  cells: string;
+}
+
+export interface Entry {
+  name: string;
+  text: string;
+  row: number;
+  column: number;
+  value: number;
+  derivative: number;
+  low: number;
+  high: number;
+}
+
+export interface Explanation {
+  states: [string, string][];
+  probability: string;
+}
+
+/** `route` is a line's two ends, or a quadratic curve's start, control point and end. */
+export interface Link {
+  source: string;
+  target: string;
+  kind: "arc" | "cut" | "edge" | "marriage" | "fill-in" | "tree";
+  route: [number, number][];
+}
+
+export interface Marking {
+  text: string;
+  marks: string[];
+}
+
+export interface Meaning {
+  states: string[];
+  ranking: string[] | null;
+  parents: Cause[];
+}
+
+export interface NestedLesson {
+  reference: string;
+  remark: string;
+}
+
+export interface NetworkPicture {
+  boxes: Box[];
+  links: Link[];
+  isDirected: boolean;
+  layoutNumber: number;
+}
+
+export interface Offer {
+  worstClique: string[];
+  worstCells: string;
+  methods: [string, string][];
+  conditioning: Conditioning;
+}
+
+export interface OrderCost {
+  width: number;
+  fillIns: number;
+  cells: string;
+}
+
+export interface Outline {
+  algorithm: string;
+  algorithms: [string, string][];
+  choosers: Chooser[];
+  findings: string[];
+  phases: Phase[];
+  length: number;
+  hasExercises: boolean;
+  isExercise: boolean;
+}
+
+export interface Phase {
+  title: string;
+  start: number;
+  stop: number;
+}
+
+export interface RankedTest {
+  name: string;
+  bits: number;
+  score: number;
+}
+
+export interface Ranking {
+  entropy: number;
+  tests: RankedTest[];
+}
+
+/** `order` is the narrowest one found. No order has a width below `lowerBound`. */
+export interface Rivals {
+  heuristics: [string, OrderCost][];
+  narrowest: OrderCost;
+  order: string[];
+  lowerBound: number;
+  isProven: boolean;
+}
+
+export interface Row {
+  cell: number;
+  states: string[];
+  value: string;
+}
+
+export interface Scene {
+  boxes: Box[];
+  links: Link[];
+}
+
+export interface Sensitivity {
+  probability: number;
+  step: number;
+  entries: Entry[];
+}
+
+export interface SheetAxis {
+  name: string;
+  labels: string[];
+}
+
+/** `values` is base64 of float64, row by row. `unfinished` has each invalid row, with its sum. */
+export interface SheetData {
+  kind: string;
+  subject: string;
+  layout: string;
+  axes: SheetAxis[];
+  columns: string[];
+  values: string;
+  unfinished: [number, number][];
+  rowsSumToOne: boolean;
+}
+
+export interface ShownFinding {
+  name: string;
+  kind: "observed" | "target marginal" | "ruled out" | "likelihood" | "intervened";
+  text: string;
+  weights: number[];
+}
+
+export interface ShownFormula {
+  parts: unknown[][];
+  text: string;
+}
+
+export interface ShownListing {
+  title: string;
+  headings: string[];
+  rows: string[][];
+  marked: number[];
+}
+
+export interface ShownNotice {
+  text: string;
+  is_error: boolean;
+  marked: string[];
+  path: string[];
+}
+
+/** With `pairs` it asks for edges, and otherwise for the output's numbers. */
+export interface ShownQuestion {
+  text: string;
+  pairs?: [string, string][];
+}
+
+export interface ShownScenario {
+  title: string;
+  isCurrent: boolean;
+}
+
+export interface Status {
+  findings: ShownFinding[];
+  probability: string | null;
+  isTooLarge: boolean;
+  fallback: string | null;
+  approximation: Accuracy | null;
+  problem: string | null;
+  notice: ShownNotice | null;
+  unfinished: [string, number][];
+  scenarios: ShownScenario[];
+  editable: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  file: string | null;
+  saveFailure: string;
+  hasDrafts: boolean;
+  draft: DraftSummary | null;
+}
+
+export interface StepView {
+  key: string;
+  index: number;
+  title: string;
+  text: string;
+  formula: ShownFormula | null;
+  pictures: Drawn[];
+  inputs: Table[];
+  moreInputs: number;
+  output: Table | null;
+  listings: ShownListing[];
+  question: ShownQuestion | null;
+  verdict: string;
+}
+
+export interface StructurePicture {
+  boxes: Box[];
+  links: Link[];
+  pane: "moral" | "triangulated" | "cliques";
+  width: number;
+  totalSize: string;
+  strategy: string;
+  strategies: string[];
+  order: string | string[] | null;
+}
+
+/** The variables without a column, the columns without a variable, and which of those may be counts. */
+export interface Survey {
+  rows: number;
+  missing: string[];
+  unused: string[];
+  likeCounts: string[];
+}
+
+/** `rows` is the first page. */
+export interface Table {
+  symbol: unknown[];
+  name: string;
+  variables: string[];
+  cells: number;
+  rows: Row[];
+}
+
+/** A label on a link. With an `angle`, in degrees, it has an arrow. */
+export interface Tag {
+  x: number;
+  y: number;
+  text: string;
+  angle: number | null;
+  isLit: boolean;
+}
+
+/** `errors` are the largest and the mean. */
+export interface WeighedMethod {
+  method: string;
+  errors: [number, number] | null;
+  seconds: number;
+  remark: string;
+}
+
+export interface Weighing {
+  rows: WeighedMethod[];
+  exactSeconds: number;
+}
+
+export interface Why {
+  marginal: number[];
+  effects: Effect[];
+  conflict: number;
+  separated: string[];
+}
