@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.approximation.colouring import colours
-from jt_widgets.approximation.log_tables import LogTable, merged
+from jt_widgets.approximation.log_tables import LogTable, colours, merged
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array, Index
@@ -56,7 +55,11 @@ def _blocks(reduced: Reduced, tables: Sequence[LogTable], random: np.random.Gene
 
 
 class Batch:
-    """Blocks that share no table, padded to the same number of options. A contact is a table of a block."""
+    """Blocks that share no table, and so can move at once. Each is padded to the same number of options.
+
+    A contact pairs a block with a table that has some of its variables. An option's log weight is the sum of
+    one cell for each contact, picked by the option and by the states of the table's variables outside.
+    """
 
     def __init__(
         self, blocks: list[_Block], tables_of: dict[int, list[tuple[int, LogTable]]], logs: Array
@@ -106,7 +109,7 @@ class Batch:
 
 
 def batches(reduced: Reduced, random: np.random.Generator, left_out: Collection[int] = ()) -> list[Batch]:
-    """Going through them all changes every variable once. Each call draws other blocks.
+    """Batches that between them hold every variable once. Each call forms other blocks at random.
 
     The variables `left_out` of a Bayesian network are ignored, and so are their tables.
     """

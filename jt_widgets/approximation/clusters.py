@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.approximation.colouring import colours
 from jt_widgets.approximation.estimate import MOST_TERMS, ApproximationError
 from jt_widgets.approximation.factor_graph import FactorGraph, joined
 from jt_widgets.approximation.fixed_point import distance
-from jt_widgets.approximation.log_tables import LogTable
+from jt_widgets.approximation.log_tables import LogTable, colours
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Graph, Scope, eliminate
@@ -33,7 +32,7 @@ class _Colour(NamedTuple):
 
 
 class Clusters:
-    """A part is a variable, or the variables that a table has in one cluster. Beliefs are kept by part."""
+    """Beliefs are kept for parts: each single variable, and what a table has of one cluster's variables."""
 
     def __init__(self, reduced: Reduced, groups: list[list[int]]) -> None:
         counts, self._state_count = reduced.counts, len(reduced.owners)

@@ -14,7 +14,7 @@ from jt_widgets.support.arrays import Array, read_only
 from jt_widgets.support.errors import Error
 from jt_widgets.support.immutable import FrozenDict
 
-# Of the models that a method solves exactly in each iteration.
+# Some methods solve small models exactly in each iteration. This limits the work on those.
 MOST_TERMS = 6_000_000
 
 

@@ -47,11 +47,7 @@ class _TreeModel:
     """q has a table for each variable, and then one for each edge, over the parent and the child."""
 
     def __init__(self, reduced: Reduced, forest: Forest) -> None:
-        self._counts, self._log_zero, self._state_count = (
-            reduced.counts,
-            reduced.log_zero,
-            len(reduced.owners),
-        )
+        self._reduced = reduced
         scopes: list[Scope] = [(v,) for v in range(len(reduced.counts))]
         scopes += [(parent, child) for child, parent in forest.parents.items()]
         self._cells, end = {}, 0
@@ -90,7 +86,7 @@ class _TreeModel:
 
     def _row_numbers(self, scopes: list[Scope]) -> Index:
         """A row holds a variable's states given one state of its parent."""
-        counts = self._counts
+        counts = self._reduced.counts
         lengths = [counts[scope[-1]] for scope in scopes for _ in range(prod(counts[v] for v in scope[:-1]))]
         return np.repeat(np.arange(len(lengths)), lengths)
 
@@ -106,4 +102,5 @@ class _TreeModel:
         corrections, tilted = self.subtrees.run(self._leaves)
         gaps = self._conditionals(tilted[self._open]) - conditionals
         total = self._constant + float(log_z[0] + corrections.sum())
-        return Sweep(total, beliefs[: self._state_count], gaps, residual_of(gaps, believed, self._log_zero))
+        residual = residual_of(gaps, believed, self._reduced.log_zero)
+        return Sweep(total, beliefs[: len(self._reduced.owners)], gaps, residual)

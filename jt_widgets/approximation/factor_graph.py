@@ -14,10 +14,11 @@ def joined(parts: Sequence[Index]) -> Index:
 
 
 class FactorGraph:
-    """A link joins a factor to one of its variables, and has a slot for each state of that variable.
+    """Messages and tables as flat arrays, with index arrays that lead from one to the other.
 
-    Only non-zero cells are kept. An entry pairs a cell with the slot of its state on one link.
-    `constant` is the sum of the tables that have no variable.
+    A link joins a factor to one of its variables. Its message has one slot for each state of that variable.
+    A cell is a non-zero number of a table. It has one entry for each link of its factor, which names the
+    slot of the state that the cell stands for. `constant` sums the logs of the tables without variables.
     """
 
     def __init__(self, counts: Sequence[int], tables: Sequence[LogTable]) -> None:

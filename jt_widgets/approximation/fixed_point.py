@@ -61,6 +61,7 @@ def residual_of(gaps: Array, log_beliefs: Array, log_zero: float) -> float:
 def settle(
     reduced: Reduced, sweep: Callable[[Array], Sweep], size: int, iteration: Iteration, has_loops: bool
 ) -> Estimate:
+    """Iterate from `size` flat messages, and then look for reasons to doubt where they ended."""
     messages, last, iterations = iteration.run(sweep, np.zeros(size), reduced.log_zero)
     flat, log_z, doubt = np.exp(last.log_marginals), last.log_z, None
     if not last.residual <= iteration.tolerance:

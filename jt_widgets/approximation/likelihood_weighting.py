@@ -48,14 +48,8 @@ def likelihood_weighting(
         doubt = "its samples miss rare causes of the evidence"
     diagnostics = {"samples": samples, "effective sample size": plain.effective, "missed probability": missed}
     errors = reduced.standard_errors(plain.variances + missed**2, plain.effective)
-    return Estimate(
-        plain.flat,
-        plain.log_z,
-        diagnostics,
-        f"{samples:,} samples worth {plain.effective:,.0f}",
-        doubt,
-        errors,
-    )
+    effort = f"{samples:,} samples worth {plain.effective:,.0f}"
+    return Estimate(plain.flat, plain.log_z, diagnostics, effort, doubt, errors)
 
 
 class _Weighted(NamedTuple):

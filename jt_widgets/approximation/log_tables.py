@@ -1,12 +1,13 @@
-"""Tables of logarithms."""
+"""Tables of logarithms, and which variables they tie together."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
+import networkx as nx
 
-from jt_widgets.structure import Scope
+from jt_widgets.model.factor import aligned
+from jt_widgets.structure import Graph, Scope
 from jt_widgets.support.arrays import Array
 
 
@@ -16,13 +17,11 @@ class LogTable(NamedTuple):
 
     def along(self, scope: Scope) -> Array:
         """The logs, ready to broadcast against a table over `scope`."""
-        absent = [axis for axis, variable in enumerate(scope) if variable not in self.scope]
-        order = [self.scope.index(variable) for variable in scope if variable in self.scope]
-        return np.expand_dims(self.logs.transpose(order), absent)
+        return aligned(self.logs, self.scope, scope)
 
 
 def merged(tables: Iterable[LogTable]) -> list[LogTable]:
-    """With each table on several variables added into one that covers it, which removes short loops."""
+    """Add each table of several variables into another that has all of them. This removes short loops."""
     kept: list[LogTable] = []
     tables_of: dict[int, set[int]] = defaultdict(set)
     for table in sorted(tables, key=lambda table: -len(table.scope)):
@@ -34,3 +33,11 @@ def merged(tables: Iterable[LogTable]) -> list[LogTable]:
                 tables_of[variable].add(len(kept))
             kept.append(table)
     return kept
+
+
+def colours(groups: Sequence[Sequence[int]], scopes: Iterable[Scope]) -> list[int]:
+    """A colour for each group of variables. Groups of one colour share no table, so all can move at once."""
+    group_of = {variable: number for number, group in enumerate(groups) for variable in group}
+    graph = Graph.of_scopes(map(len, groups), ([group_of[v] for v in scope] for scope in scopes))
+    chosen = nx.greedy_color(nx.Graph(dict(enumerate(graph.neighbours))), lambda nodes, _: sorted(nodes))
+    return [chosen[number] for number in range(len(groups))]

@@ -38,32 +38,28 @@ class Propagation:
     """A message is a log weight for each slot of `graph`, sent from the factor to the variable."""
 
     def __init__(self, reduced: Reduced, tables: Sequence[LogTable]) -> None:
-        self._owners, self._variable_count, self._log_zero = (
-            reduced.owners,
-            len(reduced.counts),
-            reduced.log_zero,
-        )
+        self._reduced = reduced
         self.graph = graph = FactorGraph(reduced.counts, tables)
         self.size = len(graph.state_of_slot)
         self._share_of_factor = 1 / np.bincount(graph.factor_of_link)[graph.factor_of_link]
 
     def roughly(self) -> Run:
         """A quick run, from which other methods take a start or a second opinion."""
-        return _ROUGH.run(self.sweep, np.zeros(self.size), self._log_zero)
+        return _ROUGH.run(self.sweep, np.zeros(self.size), self._reduced.log_zero)
 
     def sweep(self, messages: Array) -> Sweep:
-        graph = self.graph
-        beliefs = sum_by(graph.state_of_slot, messages, len(self._owners))
-        variable_totals = log_sum_by(self._owners, beliefs, self._variable_count)
-        beliefs = beliefs - variable_totals[self._owners]
+        graph, owners, log_zero = self.graph, self._reduced.owners, self._reduced.log_zero
+        beliefs = sum_by(graph.state_of_slot, messages, len(owners))
+        variable_totals = log_sum_by(owners, beliefs, len(self._reduced.counts))
+        beliefs = beliefs - variable_totals[owners]
         believed = beliefs[graph.state_of_slot]
         cells = graph.cell_logs + graph.by_cell((believed - messages)[graph.slot_of_entry])
         proposed = log_sum_by(graph.slot_of_entry, cells[graph.cell_of_entry], self.size)
-        np.maximum(proposed, believed - messages + 2 * self._log_zero, out=proposed)
+        np.maximum(proposed, believed - messages + 2 * log_zero, out=proposed)
         factor_totals = log_sum_by(graph.link_of_slot, proposed, len(graph.factor_of_link))
         gaps = proposed - factor_totals[graph.link_of_slot] - believed
         bethe = graph.constant + variable_totals.sum() + (factor_totals * self._share_of_factor).sum()
-        return Sweep(float(bethe), beliefs, gaps, residual_of(gaps, believed, self._log_zero))
+        return Sweep(float(bethe), beliefs, gaps, residual_of(gaps, believed, log_zero))
 
 
 def _has_loops(tables: Sequence[LogTable]) -> bool:

@@ -66,17 +66,12 @@ def approximate(
     if unknown := options.keys() - known:
         raise ModelError(f"{method!r} has no option {min(unknown)!r}. {suggestion(min(unknown), known)}")
     reduced = Reduced(network, evidence)
-    return Approximation(
-        reduced.model,
-        reduced.evidence,
-        method,
-        title,
-        _whole(reduced, run(reduced, generator(seed), **options)),
-    )
+    found = _whole(reduced, run(reduced, generator(seed), **options))
+    return Approximation(reduced.model, reduced.evidence, method, title, found)
 
 
 def _whole(reduced: Reduced, found: Estimate) -> Estimate:
-    """The estimate for all of the network's states, of which only those that are ruled out are exactly 0."""
+    """Put the states that were ruled out back in. They alone get exactly 0."""
     flat = reduced.expanded(reduced.problem.normalised(found.flat).clip(np.finfo(float).tiny))
     found = found._replace(flat=flat)
     if found.errors is not None:

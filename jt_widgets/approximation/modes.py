@@ -1,6 +1,7 @@
 """Iterated conditional modes: an assignment that no change to one variable, or one block, improves."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,24 +12,19 @@ from jt_widgets.approximation.starts import starts
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.display import Displayable
-from jt_widgets.support.immutable import FrozenDict, Immutable
+from jt_widgets.support.immutable import FrozenDict
 
 # A smaller gain may be rounding, and following it might never end.
 _LEAST_GAIN = 1e-10
 
 
-class LocalMode(Immutable, Displayable):
+@dataclass(frozen=True, repr=False)
+class LocalMode(Displayable):
     """A state for every variable. `log_weight` is the log of its product of tables and likelihoods."""
 
     states: Mapping[str, str]
     log_weight: float
     exact = False
-
-    def __init__(self, states: Mapping[str, str], log_weight: float) -> None:
-        self._set(states=FrozenDict(states), log_weight=log_weight)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, LocalMode) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
         return hash(frozenset(self.states.items()))
@@ -60,4 +56,4 @@ def icm(
         name: own[kept[state]]
         for (name, own), kept, state in zip(reduced.network.states.items(), reduced.kept, best, strict=True)
     }
-    return LocalMode(named, float(log_weights.max()))
+    return LocalMode(FrozenDict(named), float(log_weights.max()))

@@ -13,9 +13,9 @@ _UNGUIDED = 0.05
 
 
 class Proposal(NamedTuple):
-    """`bounds` has the running sums of each row as a column.
+    """How to draw one variable. `bounds[s, row]` is the chance of a state up to `s` in a row of its table.
 
-    `log_weights` has a pair for each cell: its weight, and the one that a plain draw would have given it.
+    `log_weights` has two for each cell: what a sample gains by it, and what it would in an unguided run.
     """
 
     variable: int

@@ -24,7 +24,8 @@ _MOST_SEARCHES = 20
 class Reduced:
     """`problem` has the network's factors and then one for each finding, over the states that are left.
 
-    `confirmed` says that an assignment with some weight is known. Evidence that is shown to have none raises.
+    A place is an index into the list of all those states, and `owners` gives the variable at each place.
+    Evidence that is proved impossible raises. `confirmed` is True if it was proved possible.
     """
 
     def __init__(self, network: object, evidence: Mapping[Any, object] | None) -> None:
@@ -38,7 +39,6 @@ class Reduced:
         self.model = model = Compilation(network)
         self.names, self.numbers, whole = model.problem.names, model.numbers, model.problem
         self.order = [self.numbers[name] for name in network.topological_order]
-        self._weights = {name: finding_weights(f, network.states[name]) for name, f in self.evidence.items()}
         constraints = Constraints(whole, self.order)
         domains = constraints.narrowed(allowed_states(model, constraints, self.evidence))
         possible = domains is not None and constraints.allow(domains)
@@ -50,17 +50,15 @@ class Reduced:
             )
         self.confirmed = bool(possible)
         self.kept = [[s for s in range(domain.bit_length()) if domain >> s & 1] for domain in domains]
-        self._whole_offsets = whole.offsets
         self.problem = self._narrowed(whole)
         self.counts, self.offsets = self.problem.state_counts, self.problem.offsets
         self.owners = self.problem.owners
 
     def expanded(self, flat: Array) -> Array:
         """Numbers for the states that are left, with zeros put in for the others."""
-        whole = np.zeros(self._whole_offsets[-1])
-        whole[[self._whole_offsets[v] + state for v, states in enumerate(self.kept) for state in states]] = (
-            flat
-        )
+        offsets = self.model.problem.offsets
+        whole = np.zeros(offsets[-1])
+        whole[[offsets[v] + state for v, states in enumerate(self.kept) for state in states]] = flat
         return whole
 
     def standard_errors(self, variances: Array, effective: float) -> Array:
@@ -69,7 +67,7 @@ class Reduced:
         return np.where(np.array(self.counts, int)[self.owners] > 1, errors, 0)
 
     def rules_out_one(self, places: Iterable[int]) -> bool:
-        """Whether a brief search shows one of these states impossible. Each assignment clears many."""
+        """Whether a brief search proves one of these states impossible."""
         doubtful = np.zeros(len(self.owners))
         doubtful[list(places)] = 1
         for _ in range(_MOST_SEARCHES if self.constraints.any else 0):
@@ -82,6 +80,7 @@ class Reduced:
                 break
             if domains is None:
                 return True
+            # Every state in the assignment that was found is possible.
             doubtful *= [
                 not domain >> s & 1 for domain, n in zip(domains, self.counts, strict=True) for s in range(n)
             ]
@@ -102,8 +101,7 @@ class Reduced:
 
     @cached_property
     def log_tables(self) -> list[LogTable]:
-        with np.errstate(divide="ignore"):
-            return list(map(LogTable, self.problem.scopes, map(np.log, self.problem.tables)))
+        return list(map(LogTable, self.problem.scopes, map(log_of, self.problem.tables)))
 
     @cached_property
     def merged_tables(self) -> list[LogTable]:
@@ -120,12 +118,11 @@ class Reduced:
         return -1500 - 2 * float(spans.clip(0).sum() + np.log(self.counts).sum())
 
     def _narrowed(self, whole: Problem) -> Problem:
-        findings = [((self.numbers[name],), weights) for name, weights in self._weights.items()]
-        scopes, tables = [], []
+        scopes = (*whole.scopes, *((self.numbers[name],) for name in self.evidence))
+        findings = [finding_weights(f, self.network.states[name]) for name, f in self.evidence.items()]
         shrunk = {v for v, count in enumerate(whole.state_counts) if len(self.kept[v]) < count}
-        for scope, table in [*zip(whole.scopes, whole.tables, strict=True), *findings]:
-            scopes.append(scope)
-            tables.append(
-                table if shrunk.isdisjoint(scope) else table[np.ix_(*(self.kept[v] for v in scope))]
-            )
-        return Problem(tuple(map(len, self.kept)), tuple(scopes), tuple(tables), self.names).cut({})
+        tables = tuple(
+            table if shrunk.isdisjoint(scope) else table[np.ix_(*(self.kept[v] for v in scope))]
+            for scope, table in zip(scopes, [*whole.tables, *findings], strict=True)
+        )
+        return Problem(tuple(map(len, self.kept)), scopes, tables, self.names).cut({})

@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.model.network import Network
-from jt_widgets.model.variable import Variable
+from jt_widgets.model import Network, Variable
 from jt_widgets.support.errors import EvidenceError
 from jt_widgets.support.matching import tidied
 from jt_widgets.support.names import listing

@@ -1,10 +1,8 @@
-"""What a notebook shows for explanations, samples, analyses and fits."""
-
-from collections.abc import Mapping
+"""What a notebook shows for explanations, samples, analyses, fits and approximate methods."""
 
 from jt_widgets.analysis import Comparison, RankedTests, Reasons, Sensitivity
-from jt_widgets.displays.bundle import mime_bundle
-from jt_widgets.displays.html_table import html_table
+from jt_widgets.approximation import LocalMode, MethodComparison, MethodRow
+from jt_widgets.displays.bundle import html_table, marginal_text, mime_bundle
 from jt_widgets.displays.tornado import tornado_svg
 from jt_widgets.drawing.markup import Markup, tag
 from jt_widgets.learning import FitResult
@@ -22,7 +20,7 @@ _BAR_PIXELS = 120
 def _explanation(explanation: Explanation) -> dict[str, str]:
     caption = f"Probability {from_log(explanation.log_probability)} given the evidence."
     states = explanation.states
-    return {"text/html": html_table(caption, ["variable", "state"], states.items(), len(states))}
+    return html_table(caption, ["variable", "state"], states.items(), len(states))
 
 
 @mime_bundle.register
@@ -36,7 +34,7 @@ def _explanations(explanations: Explanations) -> dict[str, str]:
     )
     caption = f"The best {len(shown)}, each under its probability. Bold states differ from the first."
     headings = ["variable", *(from_log(explanation.log_probability) for explanation in shown)]
-    return {"text/html": html_table(caption, headings, rows, len(best))}
+    return html_table(caption, headings, rows, len(best))
 
 
 @mime_bundle.register
@@ -45,7 +43,7 @@ def _columns(columns: Columns) -> dict[str, str]:
     cells = zip(*(columns[heading][:_MOST_SAMPLES] for heading in headings), strict=True)
     rows = [[f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row] for row in cells]
     caption = f"{len(rows)} of {columns.row_count:,} rows, {len(headings)} of {len(columns):,} columns."
-    return {"text/html": html_table(caption, headings, rows, len(rows))}
+    return html_table(caption, headings, rows, len(rows))
 
 
 @mime_bundle.register
@@ -62,7 +60,7 @@ def _tests(tests: RankedTests) -> dict[str, str]:
     )
     caption = f"What each test tells about {tests.target}, of {tests.entropy:.3g} bits still unknown."
     headings = ["test", "bits", *(["cost", "bits per cost"] if costs else []), ""]
-    return {"text/html": html_table(caption, headings, rows, len(tests))}
+    return html_table(caption, headings, rows, len(tests))
 
 
 @mime_bundle.register
@@ -84,18 +82,24 @@ def _reasons(reasons: Reasons) -> dict[str, str]:
     if reasons.separated:
         caption += f" Separated from {reasons.target}: {listing(sorted(reasons.separated))}."
     headings = ["retracted", *(f"{reasons.target} = {state}" for state in reasons.marginal), "change", ""]
-    return {"text/html": html_table(caption, headings, rows, len(rows))}
+    return html_table(caption, headings, rows, len(rows))
 
 
 @mime_bundle.register
 def _comparison(comparison: Comparison) -> dict[str, str]:
     largest = max((difference.distance for difference in comparison.values()), default=0)
     rows = (
-        [name, _marginal(a), _marginal(b), _points(distance), _bar(distance, largest)]
+        [
+            name,
+            marginal_text(a, a.values()),
+            marginal_text(b, b.values()),
+            _points(distance),
+            _bar(distance, largest),
+        ]
         for name, a, b, distance in comparison.values()
     )
     headings = ["variable", "first", "second", "distance", ""]
-    return {"text/html": html_table("Ranked by total-variation distance.", headings, rows, len(comparison))}
+    return html_table("Ranked by total-variation distance.", headings, rows, len(comparison))
 
 
 @mime_bundle.register
@@ -108,11 +112,29 @@ def _fit(result: FitResult) -> dict[str, str]:
     last = len(result.log_likelihoods) - 1
     shown = sorted({0, last, *(2**power for power in range(last.bit_length()))})
     rows = ([str(iteration), f"{result.log_likelihoods[iteration]:,.3f}"] for iteration in shown)
-    return {"text/html": html_table(result.summary, ["iteration", "log-likelihood"], rows, len(shown))}
+    return html_table(result.summary, ["iteration", "log-likelihood"], rows, len(shown))
 
 
-def _marginal(marginal: Mapping[str, float]) -> str:
-    return ", ".join(map(" ".join, zip(marginal, percentages(marginal.values()), strict=True)))
+@mime_bundle.register
+def _local_mode(mode: LocalMode) -> dict[str, str]:
+    caption = f"Approximate: a local mode of weight {from_log(mode.log_weight)}. A better one may exist."
+    return html_table(caption, ["variable", "state"], mode.states.items(), len(mode.states))
+
+
+@mime_bundle.register
+def _methods(comparison: MethodComparison) -> dict[str, str]:
+    caption = (
+        f"Errors in the marginals, against the exact answer, which took {comparison.exact_seconds:.2g} s."
+    )
+    headings = ["method", "largest error", "mean error", "seconds", "converged", "remark"]
+    return html_table(caption, headings, map(_method_cells, comparison), len(comparison))
+
+
+def _method_cells(row: MethodRow) -> list[str]:
+    if row.refusal:
+        return [row.method, "", "", "", "refused", row.refusal]
+    figures = (f"{figure:.2g}" for figure in (row.largest_error, row.mean_error, row.seconds))
+    return [row.method, *figures, "yes" if row.converged else "no", row.summary]
 
 
 def _points(distance: float) -> str:

@@ -1,9 +1,39 @@
-"""The function with which each kind of value registers its display."""
+"""The function with which each kind of value registers its display, and the table that most displays are."""
 
+from collections.abc import Iterable
 from functools import singledispatch
+from itertools import islice
+
+from jt_widgets.drawing.markup import tag
+from jt_widgets.support.numerals import percentages
+
+_MOST_ROWS = 100
 
 
 @singledispatch
 def mime_bundle(value: object) -> dict[str, str]:
     """What a notebook shows for `value`, by MIME type."""
     return {}
+
+
+def html_table(
+    caption: str, headings: Iterable[str], rows: Iterable[Iterable[str]], row_count: int
+) -> dict[str, str]:
+    """A table that is cut short, and says so, when it has many rows."""
+    if row_count > _MOST_ROWS:
+        caption = f"{caption} The first {_MOST_ROWS} of {row_count:,} rows."
+    body = (tag("tr", *(tag("td", cell) for cell in row)) for row in islice(rows, _MOST_ROWS))
+    table = tag(
+        "table",
+        tag("caption", caption, style="caption-side: bottom; text-align: left"),
+        tag("thead", tag("tr", *(tag("th", heading) for heading in headings))),
+        tag("tbody", *body),
+        # Keeps names with dollar signs from being typeset as formulas.
+        **{"class": "tex2jax_ignore mathjax_ignore"},
+    )
+    return {"text/html": table}
+
+
+def marginal_text(states: Iterable[str], probabilities: Iterable[float]) -> str:
+    """Such as "yes 20.0%, no 80.0%"."""
+    return ", ".join(map(" ".join, zip(states, percentages(probabilities), strict=True)))

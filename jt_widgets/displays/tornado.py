@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from math import log10
 
 from jt_widgets.analysis import Entry, Sensitivity
-from jt_widgets.drawing.markup import Markup, tag
+from jt_widgets.drawing.markup import Markup, svg_picture, svg_text, tag
 from jt_widgets.drawing.scene import clipped
+from jt_widgets.drawing.svg import INK, MUTED
 
 _BARS, _AMOUNT = 12, 0.1
 _WIDTH, _MARGIN, _TOP, _ROW = 820, 16, 62, 32
 _LABEL_WIDTH, _PLOT_LEFT, _PLOT_WIDTH = 380, 460, 290
-_INK, _MUTED, _LOWERED, _RAISED = "#1b2433", "#566174", "#f0a94b", "#4a8fe0"
+_LOWERED, _RAISED = "#f0a94b", "#4a8fe0"
 
 
 def tornado_svg(sensitivity: Sensitivity) -> str:
@@ -29,16 +30,16 @@ def tornado_svg(sensitivity: Sensitivity) -> str:
         label, value = f"{entry.variable} = {entry.state}", f": {entry.value:.4g}"
         condition = given and f"given {given}"
         yield tag("title", f"{label}{value} {condition}\nderivative {entry.derivative:.3g}")
-        yield _text(clipped(label, _LABEL_WIDTH - 50, 12) + value, _MARGIN, y + (13 if given else 20))
-        yield _text(clipped(condition, _LABEL_WIDTH, 10), _MARGIN, y + 26, font_size=10, fill=_MUTED)
+        yield svg_text(clipped(label, _LABEL_WIDTH - 50, 12) + value, _MARGIN, y + (13 if given else 20))
+        yield svg_text(clipped(condition, _LABEL_WIDTH, 10), _MARGIN, y + 26, font_size=10, fill=MUTED)
         colours = (_LOWERED, _RAISED) if entry.derivative > 0 else (_RAISED, _LOWERED)
         for (start, end), colour in zip(
             [(entry.low, probability), (probability, entry.high)], colours, strict=True
         ):
             width = max(0.0, x_of(end) - x_of(start))
             yield tag("rect", x=x_of(start), y=y + 6, width=width, height=_ROW - 12, fill=colour)
-        yield _text(f"{entry.low:.{digits}g}", x_of(entry.low) - 5, y + 20, fill=_MUTED, text_anchor="end")
-        yield _text(f"{entry.high:.{digits}g}", x_of(entry.high) + 5, y + 20, fill=_MUTED)
+        yield svg_text(f"{entry.low:.{digits}g}", x_of(entry.low) - 5, y + 20, fill=MUTED, text_anchor="end")
+        yield svg_text(f"{entry.high:.{digits}g}", x_of(entry.high) + 5, y + 20, fill=MUTED)
 
     title = clipped("P({} = {})".format(*sensitivity.target), _WIDTH - 200) + f" = {probability:.{digits}g}"
     key = [
@@ -48,25 +49,13 @@ def tornado_svg(sensitivity: Sensitivity) -> str:
         tag("tspan", "■", fill=_RAISED),
         f" raised by up to {_AMOUNT}.",
     ]
-    picture = tag(
-        "svg",
-        tag("rect", width=_WIDTH, height=bottom + _MARGIN, fill="#ffffff"),
-        _text(title, _MARGIN, 26, font_size=14, font_weight=600),
-        tag("text", *(key if entries else ["No single table entry moves it."]), x=_MARGIN, y=46, fill=_MUTED),
+    return svg_picture(
+        (0, 0, _WIDTH, bottom + _MARGIN),
+        svg_text(title, _MARGIN, 26, font_size=14, font_weight=600),
+        tag("text", *(key if entries else ["No single table entry moves it."]), x=_MARGIN, y=46, fill=MUTED),
         *(tag("g", *row(entry, _TOP + _ROW * number)) for number, entry in enumerate(entries)),
-        tag("path", d=f"M{x_of(probability):.1f} {_TOP}V{bottom}", stroke=_INK),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {_WIDTH} {bottom + _MARGIN}",
-        width=_WIDTH,
-        height=bottom + _MARGIN,
-        font_family="system-ui, Helvetica, Arial, sans-serif",
+        tag("path", d=f"M{x_of(probability):.1f} {_TOP}V{bottom}", stroke=INK),
         font_size=12,
-        fill=_INK,
-        role="img",
+        fill=INK,
         aria_label=f"Tornado plot for {title}",
     )
-    return str(picture)
-
-
-def _text(text: str, x: float, y: float, **attributes: object) -> Markup:
-    return tag("text", text, x=x, y=y, **attributes)

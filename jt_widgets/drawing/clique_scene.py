@@ -9,7 +9,7 @@ import networkx as nx
 
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.drawing.routing import routed
-from jt_widgets.drawing.scene import Box, Link, Scene, clipped, link, text_width
+from jt_widgets.drawing.scene import Box, Link, Scene, clipped, link, text_width, wrapped
 from jt_widgets.drawing.tree_layout import tree_columns
 from jt_widgets.model import Network
 from jt_widgets.support.numerals import count
@@ -85,7 +85,7 @@ def _box(
     variables: Sequence[str],
 ) -> Box:
     font_size = 13 if kind == "clique" else 11
-    lines = _wrapped([titles[name] for name in variables], font_size) or ["∅"]
+    lines = _title_lines([titles[name] for name in variables], font_size) or ["∅"]
     cells = prod(len(network.states[name]) for name in variables)
     caption = f"{count(cells)} cell{'s' * (cells != 1)}"
     text = max(text_width(caption, 10), *(text_width(line, font_size) for line in lines))
@@ -102,14 +102,9 @@ def _box(
     }
 
 
-def _wrapped(titles: list[str], font_size: int) -> list[str]:
+def _title_lines(titles: list[str], font_size: int) -> list[str]:
     room = max(100, sqrt(2.5 * _LINE_HEIGHT * text_width(", ".join(titles), font_size)))
-    lines: list[list[str]] = []
-    for title in titles:
-        if lines and text_width(", ".join([*lines[-1], title]), font_size) <= room:
-            lines[-1].append(title)
-        else:
-            lines.append([title])
+    lines = wrapped(titles, ", ", room, font_size)
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = [[f"and {sum(map(len, lines[_MOST_LINES - 1 :]))} more"]]
     return [", ".join(line) for line in lines]

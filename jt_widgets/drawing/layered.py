@@ -98,7 +98,7 @@ def _straighten(
 
 
 def _nearest_rising(values: list[float]) -> list[float]:
-    """The least-squares fit that never falls, by pooling adjacent violators."""
+    """The nearest list that never falls. Wherever the values fall, neighbours are replaced by their mean."""
     pools: list[tuple[float, int]] = []
     for total in values:
         count = 1

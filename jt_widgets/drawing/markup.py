@@ -1,10 +1,8 @@
 """Writing XML and HTML in which users' text stays text."""
 
-import re
 from html import escape
 
-# XML cannot hold these even as character references.
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from jt_widgets.support.decoding import NOT_TEXT
 
 
 class Markup(str):
@@ -22,5 +20,27 @@ def tag(name: str, /, *children: str, **attributes: object) -> Markup:
     return Markup(f"<{name}{written}>{content}</{name}>")
 
 
+def svg_text(text: str, x: float, y: float, **attributes: object) -> Markup:
+    return tag("text", text, x=x, y=y, **attributes) if text else Markup()
+
+
+def svg_picture(frame: tuple[float, float, float, float], *parts: Markup, **attributes: object) -> str:
+    """A stand-alone picture on white. `frame` is its left, top, width and height."""
+    left, top, width, height = frame
+    picture = tag(
+        "svg",
+        tag("rect", x=left, y=top, width=width, height=height, fill="#ffffff"),
+        *parts,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"{left:.1f} {top:.1f} {width:.1f} {height:.1f}",
+        width=round(width),
+        height=round(height),
+        font_family="system-ui, Helvetica, Arial, sans-serif",
+        role="img",
+        **attributes,
+    )
+    return str(picture)
+
+
 def _escaped(value: object) -> str:
-    return escape(_FORBIDDEN.sub("\ufffd", str(value)))
+    return escape(NOT_TEXT.sub("\ufffd", str(value)))

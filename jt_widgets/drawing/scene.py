@@ -1,8 +1,11 @@
 """A scene says what to draw. The browser and the SVG writer both paint it as it is."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 from unicodedata import east_asian_width
+
+import numpy as np
 
 from jt_widgets.model import Position
 
@@ -45,9 +48,25 @@ def link(source: str, target: str, kind: LinkKind) -> Link:
     return {"source": source, "target": target, "kind": kind, "route": []}
 
 
+def halfway(route: list[Position]) -> Position:
+    x, y = np.average(route, axis=0, weights=[1, 2, 1] if len(route) == 3 else None).tolist()
+    return x, y
+
+
 def text_width(text: str, font_size: float = 13) -> float:
     """A generous estimate, since no font is at hand in the kernel."""
     return font_size * sum(map(_character_width, text))
+
+
+def wrapped(pieces: Iterable[str], separator: str, width: float, font_size: float) -> list[list[str]]:
+    """The pieces of each line, with as many in a line as fit in `width` once `separator` joins them."""
+    lines: list[list[str]] = []
+    for piece in pieces:
+        if lines and text_width(separator.join([*lines[-1], piece]), font_size) <= width:
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return lines
 
 
 def clipped(text: str, width: float, font_size: float = 13) -> str:

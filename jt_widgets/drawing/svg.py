@@ -6,14 +6,13 @@ from math import hypot
 
 import numpy as np
 
-from jt_widgets.drawing.markup import Markup, tag
-from jt_widgets.drawing.scene import Box, Link, Scene, clipped, text_width
-from jt_widgets.model import Position
+from jt_widgets.drawing.markup import Markup, svg_picture, svg_text, tag
+from jt_widgets.drawing.scene import Box, Link, Scene, clipped, halfway, text_width, wrapped
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.monitor_size import HEADER_HEIGHT, MOST_ROWS, PADDING, ROW_HEIGHT
 from jt_widgets.support.numerals import percentages
 
-_INK, _MUTED, _LINE, _PAPER, _SHADE = "#1b2433", "#566174", "#7d889b", "#ffffff", "#edf1f7"
+INK, MUTED, _LINE, _PAPER, _SHADE = "#1b2433", "#566174", "#7d889b", "#ffffff", "#edf1f7"
 _BAR, _FINDING, _FINDING_BAR = "#a9cbf7", "#9a4a06", "#fbd08a"
 _LINK_STYLES: Mapping[str, Mapping[str, object]] = {
     "marriage": {"stroke": "#8b3fd1", "stroke_width": 2, "stroke_dasharray": "7 4"},
@@ -35,7 +34,7 @@ class Reading:
 
 
 def scene_svg(scene: Scene, readings: Mapping[str, Reading] | None = None, caption: str = "") -> str:
-    points = [_halfway(link["route"]) for link in scene["links"]]
+    points = [halfway(link["route"]) for link in scene["links"]]
     points += [
         (box["x"] + side * box["width"] / 2, box["y"] + side * box["height"] / 2)
         for box in scene["boxes"]
@@ -44,41 +43,12 @@ def scene_svg(scene: Scene, readings: Mapping[str, Reading] | None = None, capti
     left, top = np.min(points or [(0, 0)], axis=0) - float(_MARGIN)
     right, bottom = np.max(points or [(0, 0)], axis=0) + float(_MARGIN)
     width = max(right - left, min(420, text_width(caption, 12) + 2 * _MARGIN))
-    lines = _caption_lines(caption, width - 2 * _MARGIN)
+    lines = wrapped(caption.split(), " ", width - 2 * _MARGIN, 12)
+    parts = [*map(_link, scene["links"]), *(_box(b, (readings or {}).get(b["id"])) for b in scene["boxes"])]
+    for number, words in enumerate(lines):
+        parts.append(_text(" ".join(words), left + _MARGIN, bottom + 10 + _CAPTION_LINE * number, 12, MUTED))
     height = bottom - top + _CAPTION_LINE * len(lines)
-    picture = tag(
-        "svg",
-        tag("rect", x=left, y=top, width=width, height=height, fill=_PAPER),
-        *map(_link, scene["links"]),
-        *(_box(box, (readings or {}).get(box["id"])) for box in scene["boxes"]),
-        *(
-            _text(line, left + _MARGIN, bottom + 10 + _CAPTION_LINE * n, 12, _MUTED)
-            for n, line in enumerate(lines)
-        ),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"{left:.1f} {top:.1f} {width:.1f} {height:.1f}",
-        width=round(width),
-        height=round(height),
-        font_family="system-ui, Helvetica, Arial, sans-serif",
-        role="img",
-        aria_label=caption or None,
-    )
-    return str(picture)
-
-
-def _caption_lines(caption: str, width: float) -> list[str]:
-    lines: list[str] = []
-    for word in caption.split():
-        if lines and text_width(f"{lines[-1]} {word}", 12) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
-
-
-def _halfway(route: list[Position]) -> Position:
-    x, y = np.average(route, axis=0, weights=[1, 2, 1] if len(route) == 3 else None)
-    return x, y
+    return svg_picture((left, top, width, height), *parts, aria_label=caption or None)
 
 
 def _link(link: Link) -> Markup:
@@ -105,18 +75,12 @@ def _plain_box(box: Box) -> Iterator[Markup]:
     yield tag("rect", width=width, height=height, rx=radius, fill=fill, stroke=_LINE)
     baseline, size = (13, 11) if kind == "separator" else (18.5, 13)
     for number, line in enumerate(box["lines"]):
-        yield _text(line, width / 2, baseline + 16 * number, size, _INK, text_anchor="middle")
+        yield _text(line, width / 2, baseline + 16 * number, size, INK, text_anchor="middle")
     if kind == "variable":
-        yield _text(box["caption"], 0, 0, 10, _MUTED, text_anchor="end")
+        yield _text(box["caption"], 0, 0, 10, MUTED, text_anchor="end")
     else:
-        yield _text(
-            box["caption"],
-            width / 2,
-            height - (5 if kind == "separator" else 7),
-            10,
-            _MUTED,
-            text_anchor="middle",
-        )
+        foot = height - (5 if kind == "separator" else 7)
+        yield _text(box["caption"], width / 2, foot, 10, MUTED, text_anchor="middle")
 
 
 def _monitor(box: Box, reading: Reading | None) -> Iterator[Markup]:
@@ -124,27 +88,14 @@ def _monitor(box: Box, reading: Reading | None) -> Iterator[Markup]:
     finding = reading.finding if reading else ""
     yield tag("rect", width=width, height=box["height"], rx=6, fill=_PAPER)
     header = f"M0 {HEADER_HEIGHT}V6q0-6 6-6H{width - 6}q6 0 6 6V{HEADER_HEIGHT}z"
-    yield tag("path", d=header, fill=_FINDING if finding else _SHADE)
-    yield _text(
-        clipped(box["lines"][0], width - 16, _BOLD_SIZE),
-        8,
-        17.5,
-        13,
-        _PAPER if finding else _INK,
-        font_weight=600,
-    )
-    yield _text(
-        finding or box["caption"],
-        width - 2,
-        box["height"] + 12,
-        10,
-        _FINDING if finding else _MUTED,
-        text_anchor="end",
-    )
+    shade, title_ink, caption_ink = (_FINDING, _PAPER, _FINDING) if finding else (_SHADE, INK, MUTED)
+    yield tag("path", d=header, fill=shade)
+    yield _text(clipped(box["lines"][0], width - 16, _BOLD_SIZE), 8, 17.5, 13, title_ink, font_weight=600)
+    yield _text(finding or box["caption"], width - 2, box["height"] + 12, 10, caption_ink, text_anchor="end")
     shown = list(range(len(states)))
     if len(states) > MOST_ROWS:
         shown = (np.argsort(-reading.marginal, kind="stable").tolist() if reading else shown)[: MOST_ROWS - 1]
-        yield _text(f"{len(states) - len(shown)} more states", 8, box["height"] - PADDING - 5, 11, _MUTED)
+        yield _text(f"{len(states) - len(shown)} more states", 8, box["height"] - PADDING - 5, 11, MUTED)
     texts = percentages(reading.marginal) if reading else [""] * len(states)
     for row, state in enumerate(shown):
         y = HEADER_HEIGHT + PADDING + row * ROW_HEIGHT
@@ -152,11 +103,11 @@ def _monitor(box: Box, reading: Reading | None) -> Iterator[Markup]:
             length = (width - 2 * PADDING) * float(reading.marginal[state])
             colour = _FINDING_BAR if finding else _BAR
             yield tag("rect", x=PADDING, y=y + 1, width=length, height=ROW_HEIGHT - 2, rx=2, fill=colour)
-        yield _text(clipped(states[state], width - 66, 12), 8, y + 14, 12, _INK)
-        yield _text(texts[state], width - 8, y + 14, 12, _INK, text_anchor="end")
+        yield _text(clipped(states[state], width - 66, 12), 8, y + 14, 12, INK)
+        yield _text(texts[state], width - 8, y + 14, 12, INK, text_anchor="end")
     border = {"stroke": _FINDING, "stroke_width": 2} if finding else {"stroke": _LINE}
     yield tag("rect", width=width, height=box["height"], rx=6, fill="none", **border)
 
 
 def _text(text: str, x: float, y: float, size: int, colour: str, **attributes: object) -> Markup:
-    return tag("text", text, x=x, y=y, font_size=size, fill=colour, **attributes) if text else Markup()
+    return svg_text(text, x, y, font_size=size, fill=colour, **attributes)

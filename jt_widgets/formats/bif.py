@@ -13,8 +13,7 @@ from jt_widgets.formats.keyed import Entry, keyed_table
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, numbers, unquoted, written_rows
 from jt_widgets.formats.unchecked_network import Draft, NodeDraft
-from jt_widgets.formats.writing import bayesian_network
-from jt_widgets.model import Document
+from jt_widgets.model import BayesianNetwork, Document
 from jt_widgets.support.arrays import Array
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -25,7 +24,7 @@ _WORD = re.compile(rf'{_STRING}|[,|]|(?:{_BRACKETS}|[^\s,|"])++')
 
 
 class _Names(NamedTuple):
-    """A list of names in its readings: split at every gap, and split at commas alone."""
+    """Tools leave names with spaces unquoted, so a list is split both at every gap and at commas alone."""
 
     words: list[str]
     phrases: list[str]
@@ -38,6 +37,7 @@ class _Names(NamedTuple):
         return cls(plain, plain if any(word[0] == '"' for word in words) else phrases, line)
 
     def counted(self, count: int) -> list[str]:
+        """The way of splitting the list that gives `count` names."""
         return next(
             (names for names in (self.phrases, self.words, self.pieces) if len(names) == count), self.words
         )
@@ -169,8 +169,7 @@ def _read_properties(node: NodeDraft, block: _Block) -> None:
             read_property(node, unquoted(text) if text.endswith('"') else text, part.line)
 
 
-def write(document: Document) -> str:
-    network = bayesian_network(document, "BIF")
+def write(network: BayesianNetwork) -> str:
     lines = ["network unknown {", "}"]
     for node in network.nodes:
         lines.append(f"variable {node.name} {{")

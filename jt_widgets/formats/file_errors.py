@@ -27,7 +27,7 @@ class Problem(FormatError):
 
 @contextmanager
 def at_line(line: int | None) -> Iterator[None]:
-    """Give this line to the model's complaints, and to problems that have none."""
+    """Turn the model's errors into problems at this line. A problem that has its own line keeps it."""
     try:
         yield
     except Problem as problem:

@@ -2,7 +2,7 @@
 
 import gzip
 import os
-from dataclasses import replace
+from typing import cast
 
 from jt_widgets.formats import disk
 from jt_widgets.formats.disk import FilePath, Source
@@ -57,7 +57,7 @@ def _parse(data: Content, name: str, chosen: str | None) -> Document:
     format = format_of(name, chosen)
     if not content or content.isspace():
         raise Problem(f"The file is empty; expected a network in {format.title} format.", 1)
-    return format.codec.read(content)
+    return cast(Document, format.codec.read(content))
 
 
 def save_document(document: Document, path: FilePath, format: str | None = None) -> None:
@@ -74,9 +74,12 @@ def dump_document(
         chosen = format_of(name, format)
         if not chosen.writable:
             raise Problem(f"{chosen.title} files are only read. Save as one of {', '.join(WRITABLE)}.")
+        if not (document.network.is_directed or chosen.holds_markov):
+            raise Problem(f"{chosen.title} files cannot hold a Markov network. Save as .jt.json or .uai.")
         network = checked_names(document.network, chosen.title, rename=identifiers)
+        text: str = chosen.codec.write(document if chosen is NATIVE else network)
         # Half an emoji cannot be UTF-8. Only JSON lets it through, where its escape reads back the same.
-        data = chosen.codec.write(replace(document, network=network)).encode(errors="backslashreplace")
+        data = text.encode(errors="backslashreplace")
         disk.check_size(len(data))
     if chosen is not NATIVE and (document.evidence or document.interventions or document.scenarios):
         warn(

@@ -12,7 +12,6 @@ from jt_widgets.formats.file_errors import Problem, at_line, decision_node, unsu
 from jt_widgets.formats.state_names import interval_names, point_names, state_names
 from jt_widgets.formats.text import Content, unrounded, written_rows
 from jt_widgets.formats.unchecked_network import Draft, NodeDraft
-from jt_widgets.formats.writing import bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import BayesianNetwork, Deterministic, Document, Node, NoisyMax, Position, Scenario
 
@@ -147,8 +146,7 @@ def _cases(draft: Draft, root: Element) -> Iterator[tuple[str, Scenario]]:
             warn(f"The saved case {name!r} is left out, because not all of its findings name a state.")
 
 
-def write(document: Document) -> str:
-    network = bayesian_network(document, "GeNIe")
+def write(network: BayesianNetwork) -> str:
     nodes = _parents_first(network)
     # GeNIe needs a position for every node, so those with none are set in rows below the others.
     top = max((y for _, y in network.positions.values()), default=-200) + 300

@@ -1,7 +1,8 @@
-"""Running a Lark grammar, with its errors put in a user's words."""
+"""Running a Lark grammar, with its errors put in a user's words, and the blocks that it finds."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark, Transformer, UnexpectedCharacters, UnexpectedToken
 
@@ -25,6 +26,41 @@ _TERMINALS = {
     "STRING": "quoted text",
     "WORD": "a name",
 }
+
+
+class Field(NamedTuple):
+    """`name = items;` with nested lists flattened."""
+
+    name: str
+    items: list[str]
+    line: int | None
+
+
+@dataclass
+class Fields:
+    """What stands between the braces of a block in a Hugin or Netica file."""
+
+    kind: str
+    name: str
+    fields: dict[str, Field]
+    line: int | None
+
+    def items(self, name: str) -> list[str]:
+        return self.fields[name].items if name in self.fields else []
+
+    def text(self, name: str) -> str:
+        return "".join(self.items(name))
+
+
+def fields_by_name(parts: list[Any], *vital: str) -> dict[str, Field]:
+    """Of two fields with one name the first counts, but two `vital` ones must agree."""
+    found: dict[str, Field] = {}
+    for part in parts:
+        if isinstance(part, Field):
+            first = found.setdefault(part.name, part)
+            if part.name in vital and first.items != part.items:
+                raise Problem(f"{part.name!r} is given twice: remove one.", part.line)
+    return found
 
 
 @cache

@@ -1,19 +1,19 @@
 """Hugin's `.net`, and `.oobn` files of one class."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from lark import Token, Transformer
 
 from jt_widgets.formats.file_errors import Problem, at_line, decision_node, unsupported, warn
-from jt_widgets.formats.grammar import parse
+from jt_widgets.formats.grammar import Field, Fields, fields_by_name, parse
 from jt_widgets.formats.state_names import interval_names, point_names, state_names
 from jt_widgets.formats.text import Content, numbers, quoted, unquoted, unrounded, written_rows
 from jt_widgets.formats.unchecked_network import Draft, NodeDraft
-from jt_widgets.formats.writing import bayesian_network
-from jt_widgets.model import Document, Node
+from jt_widgets.model import BayesianNetwork, Document, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.names import listing
@@ -22,37 +22,16 @@ _BESIDE_DATA = {"data", "experience", "fading", "model_data", "model_nodes", "sa
 _PUNCTUATION = str.maketrans("(),", "   ")
 
 
-class _Attribute(NamedTuple):
-    name: str
-    words: list[str]
-    line: int | None
+@dataclass
+class _Block(Fields):
+    parents: Sequence[str] = ()
 
-    def numbers(self) -> Array:
-        return numbers(self.words, self.line)
-
-
-class _Block(NamedTuple):
-    kind: str
-    names: list[str]
-    parents: list[str]
-    attributes: dict[str, _Attribute]
-    line: int | None
-
-    def words(self, name: str) -> list[str]:
-        return self.attributes[name].words if name in self.attributes else []
-
-    def numbers(self, name: str) -> list[float]:
-        return list(self.attributes[name].numbers().tolist()) if name in self.attributes else []
+    def numbers(self, name: str) -> Array:
+        return numbers(self.items(name), self.fields[name].line if name in self.fields else None)
 
 
-def _attributes(parts: list[Any]) -> dict[str, _Attribute]:
-    found: dict[str, _Attribute] = {}
-    for part in parts:
-        if isinstance(part, _Attribute):
-            first = found.setdefault(part.name, part)
-            if part.name in ("data", "states") and first.words != part.words:
-                raise Problem(f"{part.name!r} is given twice: remove one.", part.line)
-    return found
+def _fields(parts: list[Any]) -> dict[str, Field]:
+    return fields_by_name(parts, "data", "states")
 
 
 class _Builder(Transformer[Token, list[_Block]]):
@@ -64,10 +43,10 @@ class _Builder(Transformer[Token, list[_Block]]):
         return parts[0]
 
     def header(self, parts: list[Any]) -> _Block:
-        return _Block("net", [], [], _attributes(parts), None)
+        return _Block("net", "", _fields(parts), None)
 
     def class_(self, parts: list[Any]) -> list[_Block]:
-        header = _Block("net", [], [], _attributes(parts), parts[0].line)
+        header = _Block("net", "", _fields(parts), parts[0].line)
         return [header, *(part for part in parts if isinstance(part, _Block))]
 
     def node(self, parts: list[Any]) -> _Block:
@@ -77,7 +56,7 @@ class _Builder(Transformer[Token, list[_Block]]):
                 raise decision_node(str(name), kind, name.line)
             if kind in ("continuous", "function"):
                 raise unsupported(str(name), f"a {kind} node", "Make it a discrete chance node.", name.line)
-        return _Block("node", [str(name)], [], _attributes(parts), name.line)
+        return _Block("node", str(name), _fields(parts), name.line)
 
     def foreign(self, parts: list[Token]) -> None:
         what = "an instance of another class" if parts[0] == "instance" else "a temporal clone"
@@ -91,16 +70,16 @@ class _Builder(Transformer[Token, list[_Block]]):
             raise Problem(
                 f"Expected a potential for one node, but found one for {listing(names) or 'none'}.", line
             )
-        return _Block("potential", names, parents, _attributes(parts[2:]), parts[0][0].line)
+        return _Block("potential", names[0], _fields(parts[2:]), parts[0][0].line, parents)
 
     def names(self, tokens: list[Token]) -> list[Token]:
         return tokens
 
-    def attribute(self, tokens: list[Token]) -> _Attribute:
-        return _Attribute(str(tokens[0]), _words(tokens[1:]), tokens[0].line)
+    def attribute(self, tokens: list[Token]) -> Field:
+        return Field(str(tokens[0]), _words(tokens[1:]), tokens[0].line)
 
-    def model(self, tokens: list[Token]) -> _Attribute:
-        return _Attribute("model_data", _words(tokens), None)
+    def model(self, tokens: list[Token]) -> Field:
+        return Field("model_data", _words(tokens), None)
 
 
 def _words(tokens: list[Token]) -> list[str]:
@@ -113,7 +92,7 @@ def _words(tokens: list[Token]) -> list[str]:
 def read(data: Content) -> Document:
     blocks: list[_Block] = parse(data, "hugin.lark", _Builder)
     # Heights grow upwards in Hugin and in every tool that follows it, but for UnBBayes.
-    settings = [name for block in blocks if block.kind == "net" for name in block.attributes]
+    settings = [name for block in blocks if block.kind == "net" for name in block.fields]
     upwards = not any(name.startswith("UnBBayes") or name == "tree" for name in settings)
     draft, weighted = Draft(), []
     for block in blocks:
@@ -122,7 +101,7 @@ def read(data: Content) -> Document:
                 _declare(draft, block, upwards)
     for block in blocks:
         if block.kind == "potential":
-            node = draft.connect(block.names[0], block.parents, block.line)
+            node = draft.connect(block.name, block.parents, block.line)
             if _fill(node, block):
                 weighted.append(node.name)
     for node in draft.nodes.values():
@@ -137,38 +116,39 @@ def read(data: Content) -> Document:
 
 
 def _declare(draft: Draft, block: _Block, upwards: bool) -> None:
-    name, subtype = block.names[0], "".join(block.words("subtype"))
+    name, subtype = block.name, block.text("subtype")
     if subtype == "boolean":
         numeric = ["false", "true"]
     elif subtype in ("number", "interval"):
-        numeric = (point_names if subtype == "number" else interval_names)(block.numbers("state_values"))
+        values = block.numbers("state_values").tolist()
+        numeric = point_names(values) if subtype == "number" else interval_names(values)
     else:
         numeric = []
-    node = draft.add(name, state_names(name, block.words("states"), numeric), block.line)
-    node.label, node.note = "".join(block.words("label")), "".join(block.words("HR_Desc"))
-    if len(point := block.numbers("position")) == 2:
+    node = draft.add(name, state_names(name, block.items("states"), numeric), block.line)
+    node.label, node.note = block.text("label"), block.text("HR_Desc")
+    if len(point := block.numbers("position").tolist()) == 2:
         node.position = point[0], 0 - point[1] if upwards else point[1]
-    if following := "".join(block.words("NIP_next")):
+    if following := block.text("NIP_next"):
         warn(f"{name!r} leads to {following!r} in the next time slice. Only the one slice given is read.")
 
 
 def _fill(node: NodeDraft, block: _Block) -> bool:
     """Set the node's table, and tell whether its rows were weights. Hugin takes no data as uniform."""
     weighted = empty = False
-    if block.words("data"):
-        node.table = table = unrounded(node.shaped(block.attributes["data"].numbers()))
+    if block.items("data"):
+        node.table = table = unrounded(node.shaped(block.numbers("data")))
         with np.errstate(all="ignore"):
             sums = table.sum(axis=-1, keepdims=True)
             weighted, empty = bool(((abs(sums - 1) > ROW_TOLERANCE) & (sums != 0)).any()), not sums.all()
             # Rows that are no weights either stay as they are, for the model to name.
             if weighted and table.min() >= 0:
                 node.table = np.where((sums > 0) & np.isfinite(sums), table / sums, table)
-    if block.words("model_data"):
+    if block.items("model_data"):
         if node.table is None or weighted or empty:
             advice = "In Hugin, generate its table and remove the expression."
             raise unsupported(node.name, "given only by an expression", advice, block.line)
         warn(f"{node.name!r} has an expression, which is not evaluated. The table saved beside it is used.")
-    if node.table is None and (unknown := block.attributes.keys() - _BESIDE_DATA):
+    if node.table is None and (unknown := block.fields.keys() - _BESIDE_DATA):
         raise Problem(
             f"Expected 'data' in the potential of {node.name!r}, but found {listing(sorted(unknown))}.",
             block.line,
@@ -176,8 +156,7 @@ def _fill(node: NodeDraft, block: _Block) -> bool:
     return weighted
 
 
-def write(document: Document) -> str:
-    network = bayesian_network(document, "Hugin")
+def write(network: BayesianNetwork) -> str:
     lines = ["net", "{", "  node_size = (100 40);", "}"]
     for node in network.nodes:
         lines += ["", f"node {node.name}", "{", f"  states = ({' '.join(map(quoted, node.states))});"]

@@ -7,8 +7,8 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from jt_widgets.formats.file_errors import Problem, warn
-from jt_widgets.formats.writing import NOT_TEXT
 from jt_widgets.model import BayesianNetwork, Network, Node
+from jt_widgets.support.decoding import NOT_TEXT
 from jt_widgets.support.names import listing
 
 _OFFER = "Save with identifiers=True, or with Make identifiers in Save as, to rename such names."

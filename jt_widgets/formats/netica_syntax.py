@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Token, Transformer
 
 from jt_widgets.formats.file_errors import Problem
-from jt_widgets.formats.grammar import parse
+from jt_widgets.formats.grammar import Field, Fields, fields_by_name, parse
 from jt_widgets.formats.text import Content, unquoted
 
 _ITEM = re.compile(r",|[^\s,()]+")
@@ -15,33 +15,18 @@ _ITEM = re.compile(r",|[^\s,()]+")
 _CONTINUATION = re.compile(r"(\\\\)|\\\n\s*")
 
 
-class Field(NamedTuple):
-    name: str
-    # Nested lists are flattened. An item left out between commas is "".
-    items: list[str]
-    line: int | None
-
-
 @dataclass
-class Block:
-    kind: str
-    name: str
+class Block(Fields):
+    """An item left out between commas is an empty text."""
+
     is_template: bool
     bases: list[str]
-    fields: dict[str, Field]
     blocks: list["Block"]
-    line: int | None
-
-    def items(self, name: str) -> list[str]:
-        return self.fields[name].items if name in self.fields else []
 
     def listed(self, name: str) -> list[str]:
         """A list in which a last, empty item is only a trailing comma."""
         items = self.items(name)
         return items[:-1] if items and not items[-1] else items
-
-    def text(self, name: str) -> str:
-        return "".join(self.items(name))
 
     def inherit(self, templates: dict[str, "Block"]) -> None:
         """Take the fields that this block lacks from the `define` blocks that it names."""
@@ -64,14 +49,9 @@ class _Builder(Transformer[Token, list[Block]]):
 
     def block(self, parts: list[Any]) -> Block:
         define, kind, name, bases, *body = parts
-        fields: dict[str, Field] = {}
-        for field in body:
-            if isinstance(field, Field):
-                first = fields.setdefault(field.name, field)
-                if field.name in ("states", "parents", "probs", "functable") and first.items != field.items:
-                    raise Problem(f"{field.name!r} is given twice: remove one.", field.line)
+        fields = fields_by_name(body, "states", "parents", "probs", "functable")
         blocks = [block for block in body if isinstance(block, Block)]
-        return Block(kind.lower(), str(name or ""), bool(define), bases or [], fields, blocks, kind.line)
+        return Block(kind.lower(), str(name or ""), fields, kind.line, bool(define), bases or [], blocks)
 
     def bases(self, tokens: list[Token]) -> list[str]:
         return list(map(str, tokens))

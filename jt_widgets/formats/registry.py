@@ -1,36 +1,34 @@
 """The formats, and which one a file name means."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol, cast
+from types import ModuleType
 
 from jt_widgets.formats.file_errors import Problem
-from jt_widgets.formats.text import Content
-from jt_widgets.model import Document
-
-
-class _Codec(Protocol):
-    read: Callable[[Content], Document]
-    write: Callable[[Document], str]
 
 
 @dataclass(frozen=True)
 class Format:
+    """`module` has `read(content) -> Document` and, if the format is writable, `write(network) -> str`.
+
+    The native format holds more than a network, so its `write` takes the whole document.
+    """
+
     title: str
     module: str
     extensions: tuple[str, ...]
     writable: bool = True
+    holds_markov: bool = False
 
     @property
-    def codec(self) -> _Codec:
-        return cast(_Codec, import_module(f"jt_widgets.formats.{self.module}"))
+    def codec(self) -> ModuleType:
+        return import_module(f"jt_widgets.formats.{self.module}")
 
 
 # Browsers number a second download as "model.jt (1).json", so plain .json counts too.
-NATIVE = Format("jt_widgets", "native", (".jt.json", ".json"))
+NATIVE = Format("jt_widgets", "native", (".jt.json", ".json"), holds_markov=True)
 GENIE = Format("GeNIe", "genie", (".xdsl",))
-UAI = Format("UAI", "uai", (".uai",))
+UAI = Format("UAI", "uai", (".uai",), holds_markov=True)
 FORMATS = (
     NATIVE,
     Format("BIF", "bif", (".bif",)),

@@ -9,7 +9,7 @@ import numpy as np
 from jt_widgets.formats.file_errors import Problem, at_line, excerpt, warn
 from jt_widgets.formats.text import Content, decoded, number, rows, unrounded
 from jt_widgets.formats.unchecked_network import MAX_FILE_STATES
-from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Node
+from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Network, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
 from jt_widgets.model.weights import check_table_size
 from jt_widgets.support.arrays import Array
@@ -37,16 +37,14 @@ class _Words:
         return len(self._words) - self.taken
 
     def problem(self, message: str, index: int | None = None) -> Problem:
-        """A problem at a word: by default the last one taken."""
-        index = max(0, self.taken - 1) if index is None else index
+        """A problem at the word numbered `index`: by default the last one taken."""
+        index = max(0, self.taken - 1 if index is None else index)
         word = next(islice(re.finditer(r"\S+", self._text), index, None), None)
         return Problem(message, self._text.count("\n", 0, word.start() if word else 0) + 1)
 
     def take(self, count: int, what: str) -> list[str]:
         if count > self.left:
-            raise self.problem(
-                f"Expected {what}, but found the end of the file.", max(0, len(self._words) - 1)
-            )
+            raise self.problem(f"Expected {what}, but found the end of the file.", len(self._words) - 1)
         self.taken += count
         return self._words[self.taken - count : self.taken]
 
@@ -206,8 +204,7 @@ def read_evidence(data: Content) -> dict[str, str]:
     return evidence
 
 
-def write(document: Document) -> str:
-    network = document.network
+def write(network: Network) -> str:
     numbered = _numbered(len(network))
     names = numbered if set(numbered) == set(network) else tuple(network)
     if names != numbered or any(states != _numbered(len(states)) for states in network.states.values()):

@@ -92,7 +92,7 @@ class Draft:
             raise Problem(f"The variable {name!r} is not declared. {suggestion(name, self.nodes)}", line)
         return self.nodes[name]
 
-    def connect(self, name: str, parents: list[str], line: int | None) -> NodeDraft:
+    def connect(self, name: str, parents: Iterable[str], line: int | None) -> NodeDraft:
         node = self.find(name, line)
         if name in self._connected:
             raise Problem(f"{name!r} has a second table: remove one.", line)

@@ -8,9 +8,9 @@ from jt_widgets.formats.keyed import Entry, keyed_table
 from jt_widgets.formats.properties import read_property, written_properties
 from jt_widgets.formats.text import Content, written_rows
 from jt_widgets.formats.unchecked_network import Draft, NodeDraft
-from jt_widgets.formats.writing import NOT_TEXT, bayesian_network
 from jt_widgets.formats.xml_tree import Element, parse_xml
-from jt_widgets.model import Document
+from jt_widgets.model import BayesianNetwork, Document
+from jt_widgets.support.decoding import NOT_TEXT
 
 
 def read(data: Content) -> Document:
@@ -68,8 +68,7 @@ def _entry(element: Element) -> Entry:
     return Entry("row" if element.tag == "entry" else element.tag, key, values, element.line)
 
 
-def write(document: Document) -> str:
-    network = bayesian_network(document, "XMLBIF")
+def write(network: BayesianNetwork) -> str:
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<BIF VERSION="0.3">',

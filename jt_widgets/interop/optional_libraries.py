@@ -1,4 +1,4 @@
-"""What the conversions share."""
+"""Finding pgmpy and pyAgrum, which need not be installed, and what both need of a network."""
 
 from importlib import import_module
 from typing import Any

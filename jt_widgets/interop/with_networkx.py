@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from jt_widgets.model.bayesian import BayesianNetwork
-from jt_widgets.model.network import Network
+from jt_widgets.model import Network, Node
 
 
 def to_networkx(network: Network) -> Any:
@@ -17,10 +16,9 @@ def to_networkx(network: Network) -> Any:
     for name in network:
         variable = network[name]
         graph.add_node(name, states=variable.states, label=variable.label, note=variable.note)
+        if isinstance(variable, Node):
+            graph.nodes[name].update(parents=variable.parents, table=variable.table)
     for name, position in network.positions.items():
         graph.nodes[name]["position"] = position
-    if isinstance(network, BayesianNetwork):
-        for node in network.nodes:
-            graph.nodes[node.name].update(parents=node.parents, table=node.table)
     graph.add_edges_from(network.edges)
     return graph

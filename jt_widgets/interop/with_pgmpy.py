@@ -5,12 +5,7 @@ from typing import Any
 import numpy as np
 
 from jt_widgets.interop.optional_libraries import check_is_network, class_names, one_factor_per_scope, require
-from jt_widgets.model.bayesian import BayesianNetwork
-from jt_widgets.model.factor import Factor
-from jt_widgets.model.markov import MarkovNetwork
-from jt_widgets.model.network import Network
-from jt_widgets.model.node import Node
-from jt_widgets.model.variable import Variable
+from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network, Node, Variable
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import listing

@@ -53,10 +53,14 @@ def separated(parts: Iterable[Math], sign: str) -> list[Math]:
     return [piece for part in parts for piece in (operator(sign), part)][1:]
 
 
+def abridged(parts: Iterable[Math], sign: str, most: int) -> list[Math]:
+    """`separated`, with an ellipsis in place of all but the first `most`."""
+    listed = list(parts)
+    return separated([*listed[:most], *[operator("…")] * (len(listed) > most)], sign)
+
+
 def names(variables: Iterable[str]) -> Math:
-    listed = list(variables)
-    parts = [*map(word, listed[:_MOST_NAMES]), *[operator("…")] * (len(listed) > _MOST_NAMES)]
-    return row(*separated(parts, ","))
+    return row(*abridged(map(word, variables), ",", _MOST_NAMES))
 
 
 def set_of(variables: Iterable[str]) -> Math:

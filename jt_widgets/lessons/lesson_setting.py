@@ -103,8 +103,7 @@ class Setting:
                 )
 
     def check_possible(self) -> None:
-        """The compiled engine finds out fastest, and names the findings that clash."""
+        """Refuse impossible evidence. An ordinary query finds it fastest, and names the findings."""
         if self.evidence or not self.is_bayesian:
-            (self.tree if self.order is None else JunctionTree(self.network, work_limit=0)).query(
-                self.evidence
-            )
+            tree = self.tree if self.order is None else JunctionTree(self.network, work_limit=0)
+            tree.query(self.evidence)

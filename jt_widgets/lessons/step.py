@@ -51,7 +51,7 @@ class Step:
 
 
 class Cue(NamedTuple):
-    """A step that is told only when it is wanted. `about` is the variable or clique at its centre."""
+    """Stands for a step until it is wanted, when `tell` makes it. `about` is its variable or clique."""
 
     phase: str
     tell: Callable[[], Step]

@@ -28,5 +28,10 @@ def counted(number: int, noun: str) -> str:
     return f"{count(number)} {noun}{'s' * (number != 1)}"
 
 
+def which_rows(first: int, shown: int, total: int) -> str:
+    """Ends the title of a list that shows only some of its rows."""
+    return f" ({first + 1:,} to {first + shown:,} of {total:,})" if shown < total else ""
+
+
 def clique_name(number: int) -> str:
     return f"C{number + 1}"

@@ -81,7 +81,7 @@ class Factor(Immutable, Displayable):
         return f"Factor({list(self.variables)!r}, {np.array2string(self.values, separator=', ')})"
 
 
-def aligned(values: Array, variables: Sequence[str], scope: Sequence[str]) -> Array:
+def aligned(values: Array, variables: Sequence[object], scope: Sequence[object]) -> Array:
     """A view of a table over `variables` that broadcasts against tables over `scope`."""
     order = sorted(range(len(variables)), key=lambda axis: scope.index(variables[axis]))
     missing = [axis for axis, name in enumerate(scope) if name not in variables]

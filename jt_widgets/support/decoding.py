@@ -6,6 +6,8 @@ import re
 
 from jt_widgets.support.errors import FormatError
 
+# Control characters but for tab and line ends, halves of surrogate pairs, and two more that XML forbids.
+NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BINARY = {
     rb"PK\x03\x04.*?xl/": "an Excel workbook",
     rb"PK\x03\x04.*?word/": "a Word document",

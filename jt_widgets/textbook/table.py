@@ -34,8 +34,9 @@ class Operations(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Table:
-    """The product of `factors`, over `divisor`, summed or maximised over `summed`; with no factor, all ones.
+    """Multiply `factors`, divide by `divisor`, and sum (or maximise) the variables in `summed` out.
 
+    With no factors, the product is all ones.
     `fixed` holds further variables at one state. `counts` gives every variable's number of states.
     """
 

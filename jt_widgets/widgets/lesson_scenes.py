@@ -3,13 +3,11 @@
 from math import atan2, degrees
 from typing import TypedDict
 
-import numpy as np
-
 from jt_widgets.drawing.clique_scene import clique_scene
 from jt_widgets.drawing.graph_scenes import variable_scene
 from jt_widgets.drawing.placement import placed
 from jt_widgets.drawing.routing import routed
-from jt_widgets.drawing.scene import Box, Link, Scene, link
+from jt_widgets.drawing.scene import Box, Link, Scene, halfway, link
 from jt_widgets.lessons.picture import Line, Picture, Place, TreeShape
 from jt_widgets.model import MarkovNetwork, Network
 
@@ -102,7 +100,7 @@ def _tags(picture: Picture, drawn: list[tuple[Line, Link]]) -> list[Tag]:
     for line in picture.lines:
         if line.label:
             route = routes.get(line[:2]) or routes[line.b, line.a][::-1]
-            x, y = np.average(route, axis=0, weights=[1, 2, 1] if len(route) == 3 else None).tolist()
+            x, y = halfway(route)
             (x0, y0), (x1, y1) = route[0], route[-1]
             angle = degrees(atan2(y1 - y0, x1 - x0)) if line.kind == "message" else None
             tags.append({"x": x, "y": y, "text": line.label, "angle": angle, "isLit": line.look == "lit"})

@@ -11,7 +11,7 @@ from jt_widgets.lessons.narration import ALGORITHMS
 from jt_widgets.lessons.narration.elimination_lesson import VariableElimination
 from jt_widgets.lessons.questions import MOST_ASKED_CELLS, EdgeQuestion, NumberQuestion, Question
 from jt_widgets.lessons.step import Listing, Step
-from jt_widgets.lessons.wording import clique_name
+from jt_widgets.lessons.wording import clique_name, which_rows
 from jt_widgets.structure import STRATEGIES
 from jt_widgets.widgets.lesson_scenes import Drawn, Stage
 
@@ -207,11 +207,8 @@ def _listing(listing: Listing) -> ShownListing:
     """A long one is cut to the rows around the first that is marked."""
     first = max(0, min(min(listing.marked, default=0) - _MOST_LISTED // 2, len(listing.rows) - _MOST_LISTED))
     shown = listing.rows[first : first + _MOST_LISTED]
-    part = f" ({first + 1:,} to {first + len(shown):,} of {len(listing.rows):,})" * (
-        len(shown) < len(listing.rows)
-    )
     return {
-        "title": listing.title + part,
+        "title": listing.title + which_rows(first, len(shown), len(listing.rows)),
         "headings": listing.headings,
         "rows": shown,
         "marked": [row - first for row in listing.marked],

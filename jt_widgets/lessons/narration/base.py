@@ -13,6 +13,13 @@ from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.textbook.table import Table, Tables, check_room
 
 _MOST_FACTORS = 8
+# The sum of all weights, by whether the network is Bayesian and whether there is evidence.
+_TOTALS = {
+    (True, True): (f.applied(f.symbol("P"), f.symbol("e")), "the probability of the evidence"),
+    (True, False): (f.symbol("Z"), "as it must be with no evidence"),
+    (False, True): (f.applied(f.symbol("Z"), f.symbol("e")), "the weight that agrees with the evidence"),
+    (False, False): (f.symbol("Z"), "the partition function"),
+}
 
 
 class Narration(ABC):
@@ -48,12 +55,13 @@ def clique_symbol(number: int) -> Math:
 
 
 class Calculation(Narration):
-    """A narration of tables. Each gets its symbol in `symbols` before a step shows it."""
+    """A lesson that computes tables. Each needs its symbol in `symbols` before a step shows it."""
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         setting.check_findings_are_tables()
         self.tables = Tables(setting.network, setting.evidence)
+        self.total_symbol, self._total_meaning = _TOTALS[setting.is_bayesian, bool(setting.evidence)]
         self.symbols = dict(zip(self.tables.factors, factor_symbols(setting), strict=True))
         for name, table in self.tables.findings.items():
             self.symbols[table] = f.function_of(f.symbol("e"), (name,))
@@ -61,24 +69,6 @@ class Calculation(Narration):
     def check(self, tables: Sequence[Table]) -> None:
         check_room(tables)
         self.setting.check_possible()
-
-    @property
-    def total_symbol(self) -> Math:
-        if self.setting.is_bayesian and self.setting.evidence:
-            return f.applied(f.symbol("P"), f.symbol("e"))
-        return f.applied(f.symbol("Z"), f.symbol("e")) if self.setting.evidence else f.symbol("Z")
-
-    @property
-    def total_meaning(self) -> str:
-        if self.setting.is_bayesian:
-            return (
-                "the probability of the evidence"
-                if self.setting.evidence
-                else "as it must be with no evidence"
-            )
-        return (
-            "the weight that agrees with the evidence" if self.setting.evidence else "the partition function"
-        )
 
     def posterior_symbol(self, variables: Sequence[str]) -> Math:
         return probability(variables, f.symbol("e") if self.setting.evidence else None)
@@ -90,8 +80,7 @@ class Calculation(Narration):
         return NamedTable(self.symbols[table], table, self.setting.network.states)
 
     def product(self, factors: Sequence[Table]) -> list[Math]:
-        shown = [self.symbols[factor] for factor in factors[:_MOST_FACTORS]] or [f.numeral(1)]
-        return f.separated([*shown, *[f.operator("…")] * (len(factors) > _MOST_FACTORS)], "×")
+        return f.abridged(map(self.symbols.__getitem__, factors), "×", _MOST_FACTORS) or [f.numeral(1)]
 
     def formula(self, table: Table) -> Formula:
         parts = self.product(table.factors)
@@ -101,16 +90,10 @@ class Calculation(Narration):
             parts.insert(0, f.ranging("max" if table.maximises else "∑", table.summed))
         return Formula.of(self.symbols[table], "=", *parts)
 
-    def making(
-        self,
-        table: Table,
-        title: str,
-        text: str,
-        pictures: Sequence[Picture],
-        listings: Sequence[Listing] = (),
-    ) -> Step:
+    def making(self, table: Table, title: str, text: str, pictures: list[Picture], *lists: Listing) -> Step:
+        """The step that computes `table`."""
         inputs = [self.named(source) for source in table.inputs]
-        return Step(title, text, pictures, self.formula(table), inputs, self.named(table), listings)
+        return Step(title, text, pictures, self.formula(table), inputs, self.named(table), lists)
 
     def total_sentence(self, total: Table) -> str:
-        return f"{self.name_of(total)} = {cell_text(total)}, {self.total_meaning}."
+        return f"{self.name_of(total)} = {cell_text(total)}, {self._total_meaning}."

@@ -1,26 +1,22 @@
 """Belief propagation on a network without loops."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Math
 from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.named_table import cell_text
-from jt_widgets.lessons.narration.base import Calculation
-from jt_widgets.lessons.narration.junction_run import phase_of
+from jt_widgets.lessons.narration.graph_pictures import marking
+from jt_widgets.lessons.narration.junction_run import MessagePassing, phase_of
 from jt_widgets.lessons.picture import Line, LineKind, Picture
 from jt_widgets.lessons.step import Cue, Step
 from jt_widgets.lessons.wording import joined
-from jt_widgets.queries import Posterior
-from jt_widgets.textbook.final_posterior import posterior_of
 from jt_widgets.textbook.polytree import belief_propagation, find_loop
 from jt_widgets.textbook.propagation import Event, Pass
 
 
-class BeliefPropagation(Calculation):
+class BeliefPropagation(MessagePassing):
     title = "Belief propagation"
     options = ("root variable",)
 
@@ -30,21 +26,17 @@ class BeliefPropagation(Calculation):
         kind: LineKind = "arc" if setting.is_bayesian else "edge"
         self._lines, self._arcs = [Line(a, b, kind) for a, b in network.edges], set(network.edges)
         self._loop = find_loop(network)
-        self._events = [] if self._loop else list(belief_propagation(self.tables, network, self._root))
-        self._is_connected = sum(event.kind == "total" for event in self._events) == 1
-        if self._events:
-            self.check([event.table for event in self._events])
-        self.symbols |= {event.table: self._symbol(event) for event in self._events}
+        self.events = [] if self._loop else list(belief_propagation(self.tables, network, self._root))
+        self._is_connected = sum(event.kind == "total" for event in self.events) == 1
+        if self.events:
+            self.check([event.table for event in self.events])
+        self.symbols |= {event.table: self._symbol(event) for event in self.events}
 
     def cues(self) -> Iterator[Cue]:
         yield Cue("Loop", self._refusal) if self._loop else Cue("Start", self._start)
-        for index, event in enumerate(self._events):
+        for index, event in enumerate(self.events):
             phase = phase_of(event) if event.way or self._is_connected else "Marginals"
-            yield Cue(phase, partial(self._step, index), self.setting.names[event.node])
-
-    def result(self) -> Posterior | None:
-        """None if a loop forbids the algorithm."""
-        return None if self._loop else posterior_of(self.setting.network, self.setting.evidence, self._events)
+            yield Cue(phase, partial(self.step, index), self.setting.names[event.node])
 
     def _letter(self, way: Pass) -> str:
         return (
@@ -57,26 +49,19 @@ class BeliefPropagation(Calculation):
             ends = f.separated(map(f.word, self.setting.named(event.way[:2])), "→")
             return f.function_of(f.symbol(self._letter(event.way), f.row(*ends)), variables)
         if event.kind == "total":
-            return (
-                self.total_symbol
-                if self._is_connected
-                else f.symbol("Z", f.word(self.setting.names[event.node]))
-            )
-        return (
-            f.function_of(f.symbol("β"), variables)
-            if event.kind == "belief"
-            else self.posterior_symbol(variables)
-        )
+            name = self.setting.names[event.node]
+            return self.total_symbol if self._is_connected else f.symbol("Z", f.word(name))
+        if event.kind == "belief":
+            return f.function_of(f.symbol("β"), variables)
+        return self.posterior_symbol(variables)
 
     def _refusal(self) -> Step:
         around = [*self._loop, self._loop[0]]
-        edges = set(map(frozenset, pairwise(around)))
-        lines = [line._replace(look="marked") if {line.a, line.b} in edges else line for line in self._lines]
+        lines = marking(self._lines, around)
         text = (
             f"The network has the loop {' – '.join(around)}. Each variable on it would wait for its "
-            "neighbour's "
-            "message, and the same evidence would arrive along two paths and be counted twice. Hugin and "
-            "Shenoy-Shafer propagation avoid this by passing messages between cliques."
+            "neighbour's message, and the same evidence would arrive along two paths and be counted twice. "
+            "Hugin and Shenoy-Shafer propagation avoid this by passing messages between cliques."
         )
         return Step("A loop forbids belief propagation", text, [Picture("Network", lines, lit=self._loop)])
 
@@ -90,21 +75,17 @@ class BeliefPropagation(Calculation):
         picture = Picture("Network", self._lines, subject=self._root, badges={self._root: "root"})
         return Step("Messages between variables", text, [picture])
 
-    def _step(self, index: int) -> Step:
-        event = self._events[index]
+    def picture(self, event: Event, sent: list[Pass]) -> Picture:
         name, messages = self.setting.names[event.node], []
-        for way in (earlier.way for earlier in self._events[: index + 1]):
-            if way and event.way and way.is_inward == event.way.is_inward:
-                a, b = self.setting.named(way[:2])
-                messages.append(Line(a, b, "message", "lit" if way == event.way else "", self._letter(way)))
+        for way in sent:
+            a, b = self.setting.named(way[:2])
+            messages.append(Line(a, b, "message", "lit" if way == event.way else "", self._letter(way)))
         lit = self.setting.named(event.way[:2]) if event.way else (name,)
         lines = [line._replace(look="lit") if {line.a, line.b} == set(lit) else line for line in self._lines]
-        picture = Picture("Network", lines + messages, lit=lit, subject=name, badges={self._root: "root"})
-        step = self.making(event.table, *self._words(event, name), [picture])
-        return replace(step, states_result=event.kind == "total")
+        return Picture("Network", lines + messages, lit=lit, subject=name, badges={self._root: "root"})
 
-    def _words(self, event: Event, name: str) -> tuple[str, str]:
-        table = event.table
+    def words(self, event: Event) -> tuple[str, str]:
+        table, name = event.table, self.setting.names[event.node]
         summing = f", and sums out {joined(table.summed)}" * bool(table.summed)
         if event.way:
             receiver, letter = self.setting.names[event.way.receiver], self._letter(event.way)
@@ -119,15 +100,12 @@ class BeliefPropagation(Calculation):
             )
             return f"{name} sends {letter} to {receiver}", text
         if event.kind == "belief":
-            return (
-                f"The belief of {name}",
-                f"{name} multiplies its own tables by all the messages that it received{summing}.",
-            )
+            text = f"{name} multiplies its own tables by all the messages that it received{summing}."
+            return f"The belief of {name}", text
         if event.kind == "marginal":
             return f"The marginal of {name}", "Dividing the belief by the total gives the distribution."
         if self._is_connected:
-            return "Find the total", f"Every belief sums to the same number: {self.total_sentence(table)}"
-        return (
-            "Find the total",
-            f"Every belief in the part of the network around {name} sums to {cell_text(table)}.",
-        )
+            text = f"Every belief sums to the same number: {self.total_sentence(table)}"
+        else:
+            text = f"Every belief in the part of the network around {name} sums to {cell_text(table)}."
+        return "Find the total", text

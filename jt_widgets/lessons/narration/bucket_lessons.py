@@ -65,15 +65,11 @@ class _AllBuckets(BucketRun):
         text = f"Multiply the bucket's tables and {removal}."
         if onward:
             text += f" The result goes to bucket {onward}."
-        listings = [self._contents(turn), self.cost(turn)]
-        return self.making(
-            message, f"Process bucket {name}", f"{text} {self.becomes(turn)}", self.pictures(turn), listings
-        )
+        return self.bucket_step(turn, f"Process bucket {name}", text, self._contents(turn), self.cost(turn))
 
     def product_step(self, title: str, text: str) -> Step:
         turn = len(self.order)
-        step = self.making(self.last, title, text, self.pictures(turn), [self.cost(turn)])
-        return replace(step, states_result=True)
+        return replace(self.bucket_step(turn, title, text, self.cost(turn)), states_result=True)
 
 
 class Buckets(_AllBuckets):
@@ -104,8 +100,7 @@ class Buckets(_AllBuckets):
         ]
         text = (
             "The buckets and their messages form a tree decomposition. Merging each bucket that is not "
-            "maximal "
-            "into one that contains it gives the junction tree, whose cliques are lit. The width is "
+            "maximal into one that contains it gives the junction tree, whose cliques are lit. The width is "
             f"{self.setting.tree.width}."
         )
         graph, tree = self.pictures(len(self.order))

@@ -9,7 +9,7 @@ from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Calculation
 from jt_widgets.lessons.narration.graph_pictures import elimination_picture, induced_graph
 from jt_widgets.lessons.picture import Line, Picture, Place, TreeShape
-from jt_widgets.lessons.step import Listing
+from jt_widgets.lessons.step import Listing, Step
 from jt_widgets.lessons.wording import braced
 from jt_widgets.structure import eliminate
 from jt_widgets.support.numerals import count
@@ -18,7 +18,7 @@ from jt_widgets.textbook.table import Operations, Table
 
 
 class BucketRun(Calculation):
-    """`last` is the product of what is left when all of `order` is gone: a table over `kept`."""
+    """Eliminates the variables in `order`. `last` multiplies the tables that remain, over `kept`."""
 
     def __init__(
         self, setting: Setting, order: Sequence[str], kept: tuple[str, ...] = (), *, maximise: bool = False
@@ -64,7 +64,13 @@ class BucketRun(Calculation):
             graph = replace(induced_graph(self.setting, self.steps, "Graph"), lit=self.kept)
         return [graph, self.bucket_tree(turn)]
 
-    def becomes(self, turn: int) -> str:
+    def bucket_step(self, turn: int, title: str, text: str, *lists: Listing) -> Step:
+        """Makes the message of the bucket numbered `turn`, or after the last bucket the final product."""
+        if turn < len(self.order):
+            text += f" {self._in_tree(turn)}"
+        return self.making(self.messages[turn], title, text, self.pictures(turn), *lists)
+
+    def _in_tree(self, turn: int) -> str:
         clique, message = self.shape.cliques[turn], self.messages[turn]
         if not message.variables:
             return f"In a clique tree, this step is the clique {braced(clique)}. It leaves a plain number."

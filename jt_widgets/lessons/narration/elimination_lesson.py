@@ -52,8 +52,7 @@ class VariableElimination(BucketRun):
     def _start(self) -> Step:
         text = (
             f"We want the distribution of {joined(self.kept)}. Rather than multiply all factors and then "
-            "sum, "
-            f"push each sum inside the product. The order is {joined(self.order, 'empty')}."
+            f"sum, push each sum inside the product. The order is {joined(self.order, 'empty')}."
         )
         if self.setting.evidence:
             text += " Each finding is one more factor, e."
@@ -70,16 +69,12 @@ class VariableElimination(BucketRun):
         )
         if len(message.factors) < 2:
             text = f"{'Only one' if message.factors else 'No'} factor has {name}, so just sum over it."
-        listings = [self.cost(turn), self._active(turn)]
-        return self.making(
-            message, f"Sum out {name}", f"{text} {self.becomes(turn)}", self.pictures(turn), listings
-        )
+        return self.bucket_step(turn, f"Sum out {name}", text, self.cost(turn), self._active(turn))
 
     def _multiply(self) -> Step:
         turn = len(self.order)
         text = f"The factors that are left have no variable but {joined(self.kept)}. Multiply them."
-        listings = [self.cost(turn), self._active(turn)]
-        return self.making(self.last, "Multiply what is left", text, self.pictures(turn), listings)
+        return self.bucket_step(turn, "Multiply what is left", text, self.cost(turn), self._active(turn))
 
     def _sum(self) -> Step:
         text = f"The cells add up to {self.total_sentence(self._total)}"

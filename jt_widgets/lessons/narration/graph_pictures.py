@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.picture import Line, Look, Picture, Place, TreeShape
@@ -27,6 +28,12 @@ def highlighted(picture: Picture, lit: Collection[Place], subject: Place | None 
 
     lines = [line._replace(look=look(line)) for line in picture.lines]
     return replace(picture, lines=lines, lit=bright, subject=subject)
+
+
+def marking(lines: Sequence[Line], path: Sequence[Place]) -> list[Line]:
+    """The lines, with those along `path` marked."""
+    edges = set(map(frozenset, pairwise(path)))
+    return [line._replace(look="marked") if {line.a, line.b} in edges else line for line in lines]
 
 
 def induced_graph(setting: Setting, steps: Sequence[Step], title: str = "Induced graph") -> Picture:

@@ -10,6 +10,10 @@ from jt_widgets.lessons.wording import joined
 from jt_widgets.textbook.propagation import Event, Pass, hugin
 
 
+def _product(letter: str, index: str) -> Math:
+    return f.row(("munder", f.operator("∏"), f.symbol(index)), f.symbol(letter, f.symbol(index)))
+
+
 class Hugin(JunctionPropagation):
     title = "Hugin propagation"
     method = "Hugin"
@@ -17,22 +21,16 @@ class Hugin(JunctionPropagation):
         "Each clique and each separator keeps one table, and the separators start as all ones. "
         "A message changes two tables, but never this ratio."
     )
+    invariant = Formula.of(f.word("joint weight"), "=", ("mfrac", _product("ψ", "C"), _product("φ", "S")))
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        for event in self._events:
+        for event in self.events:
             if event.way and event.way.is_inward and event.table.divisor:
                 self.symbols[event.table.divisor] = _separator(event.way, 0, event.table.divisor.variables)
 
     def run(self) -> Iterator[Event]:
         return hugin(self.tables, self.setting.tree, self.setting.root)
-
-    def invariant(self) -> Formula:
-        cliques, separators = (
-            f.row(("munder", f.operator("∏"), f.symbol(index)), f.symbol(letter, f.symbol(index)))
-            for letter, index in (("ψ", "C"), ("φ", "S"))
-        )
-        return Formula.of(f.word("joint weight"), "=", ("mfrac", cliques, separators))
 
     def symbol_of(self, event: Event) -> Math:
         assert event.way
@@ -43,12 +41,9 @@ class Hugin(JunctionPropagation):
         table, (sender, receiver) = event.table, self.ends(event.way)
         if table.divisor is None:
             heard = "all its other neighbours" if event.way.is_inward else "the whole tree"
-            is_leaf = event.way.is_inward and len(self.setting.tree.structure.neighbours[event.node]) == 1
-            ready = (
-                f"{sender} is a leaf, so it can send at once."
-                if is_leaf
-                else f"{sender} has heard from {heard}."
-            )
+            ready = f"{sender} has heard from {heard}."
+            if event.way.is_inward and len(self.setting.tree.structure.neighbours[event.node]) == 1:
+                ready = f"{sender} is a leaf, so it can send at once."
             text = (
                 f"{ready} Sum out {joined(table.summed)}, which {receiver} lacks, to get the new separator "
                 "table."

@@ -1,4 +1,4 @@
-"""What Hugin and Shenoy-Shafer propagation share: loading the tree, and reading it."""
+"""What the lessons on passing messages share, and how those on a junction tree load it and read it."""
 
 from abc import abstractmethod
 from collections import Counter
@@ -12,7 +12,7 @@ from jt_widgets.lessons.formula import Formula, Math
 from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Calculation
 from jt_widgets.lessons.narration.graph_pictures import tree_picture
-from jt_widgets.lessons.picture import Line, Look, Picture
+from jt_widgets.lessons.picture import Line, Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, clique_name, counted, joined
 from jt_widgets.model.evidence import describe_finding
@@ -41,19 +41,45 @@ def stars(updates: int) -> Math | None:
     return f.numeral(f"({updates})") if updates > 2 else f.operator("*" * updates) if updates else None
 
 
-class JunctionPropagation(Calculation):
+class MessagePassing(Calculation):
+    """Each of the algorithm's `events` makes one table, and is told as one step."""
+
+    events: list[Event]
+
+    @abstractmethod
+    def words(self, event: Event) -> tuple[str, str]:
+        """A step's title and text."""
+
+    @abstractmethod
+    def picture(self, event: Event, sent: list[Pass]) -> Picture:
+        """`sent` has the messages so far in the event's direction, inward or outward."""
+
+    def step(self, index: int) -> Step:
+        event, ways = self.events[index], [earlier.way for earlier in self.events[: index + 1]]
+        sent = [way for way in ways if way and event.way and way.is_inward == event.way.is_inward]
+        step = self.making(event.table, *self.words(event), [self.picture(event, sent)])
+        return replace(step, states_result=event.kind == "total")
+
+    def result(self) -> Posterior | None:
+        """None if the algorithm could not run."""
+        return posterior_of(self.setting.network, self.setting.evidence, self.events) if self.events else None
+
+
+class JunctionPropagation(MessagePassing):
     options = ("order", "root", "target")
     # How the method differs from the other one, for the first step.
     principle: str
     method: str
+    # What the tables multiply to at every step.
+    invariant: Formula
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self._events = list(self.run())
-        self.check([event.table for event in self._events])
+        self.events = list(self.run())
+        self.check([event.table for event in self.events])
         self._tree = tree_picture(setting)
         updates = Counter[int]()
-        for event in self._events:
+        for event in self.events:
             variables = event.table.variables
             if event.kind in ("potential", "finding", "absorb"):
                 symbol = f.symbol("ψ", f.numeral(event.node + 1), stars(updates[event.node]))
@@ -79,27 +105,20 @@ class JunctionPropagation(Calculation):
     def cues(self) -> Iterator[Cue]:
         yield Cue("Initialise", self._start)
         targets = self.setting.targets
-        for index, event in enumerate(self._events):
+        for index, event in enumerate(self.events):
             if event.kind != "marginal" or not targets or event.table.variables[0] in targets:
-                yield Cue(phase_of(event), partial(self._step, index), event.node)
+                yield Cue(phase_of(event), partial(self.step, index), event.node)
         yield Cue("Compare", self._compare)
-
-    def result(self) -> Posterior:
-        return posterior_of(self.setting.network, self.setting.evidence, self._events)
 
     def ends(self, way: Pass) -> tuple[str, str]:
         return clique_name(way.sender), clique_name(way.receiver)
 
-    def _picture(self, index: int) -> Picture:
-        event = self._events[index]
-        if event.way is None:
-            return replace(self._tree, lit=[event.node], subject=event.node)
+    def picture(self, event: Event, sent: list[Pass]) -> Picture:
         lines = {frozenset(line[:2]): line for line in self._tree.lines}
-        for way in (earlier.way for earlier in self._events[: index + 1]):
-            if way and way.is_inward == event.way.is_inward:
-                look: Look = "lit" if way == event.way else ""
-                lines[frozenset(way[:2])] = Line(way.sender, way.receiver, "message", look)
-        return replace(self._tree, lines=list(lines.values()), lit=event.way[:2], subject=event.node)
+        for way in sent:
+            lines[frozenset(way[:2])] = Line(*way[:2], "message", "lit" if way == event.way else "")
+        lit = event.way[:2] if event.way else [event.node]
+        return replace(self._tree, lines=list(lines.values()), lit=lit, subject=event.node)
 
     def _start(self) -> Step:
         tree = self.setting.tree
@@ -114,59 +133,41 @@ class JunctionPropagation(Calculation):
             [clique_name(n), braced(clique), joined(assigned[n])] for n, clique in enumerate(tree.cliques)
         ]
         listing = Listing("Cliques", ["Clique", "Variables", "Tables"], rows)
-        return Step("The junction tree", text, [self._tree], self.invariant(), listings=[listing])
+        return Step("The junction tree", text, [self._tree], self.invariant, listings=[listing])
 
-    @abstractmethod
-    def invariant(self) -> Formula: ...
-
-    def _step(self, index: int) -> Step:
-        event = self._events[index]
-        step = self.making(event.table, *self._words(event), [self._picture(index)])
-        return replace(step, states_result=event.kind == "total")
-
-    def _words(self, event: Event) -> tuple[str, str]:
+    def words(self, event: Event) -> tuple[str, str]:
         table, clique = event.table, clique_name(event.node)
         match event.kind:
-            case "potential" if table.factors:
-                source = "the product of the tables" if len(table.factors) > 1 else "the table"
-                return f"Initialise {clique}", f"The potential of {clique} starts as {source} assigned to it."
             case "potential":
-                return (
-                    f"Initialise {clique}",
-                    f"No table is assigned to {clique}, so its potential starts as all ones.",
-                )
+                source = "the product of the tables" if len(table.factors) > 1 else "the table"
+                text = f"The potential of {clique} starts as {source} assigned to it."
+                if not table.factors:
+                    text = f"No table is assigned to {clique}, so its potential starts as all ones."
+                return f"Initialise {clique}", text
             case "finding":
                 (name,) = table.factors[-1].variables
                 finding = self.setting.evidence[name]
-                effect = (
-                    "sets the cells that disagree with it to 0"
-                    if isinstance(finding, str)
-                    else "weighs each cell"
-                )
+                is_hard = isinstance(finding, str)
+                effect = "sets the cells that disagree with it to 0" if is_hard else "weighs each cell"
                 text = (
                     f"Multiply the finding into one clique that holds {name}, here {clique}. That {effect}."
                 )
                 return f"Enter {describe_finding(name, finding, self.setting.network.states[name])}", text
             case "total":
-                return (
-                    "Find the total",
-                    f"Every clique now sums to the same number: {self.total_sentence(table)}",
-                )
+                text = f"Every clique now sums to the same number: {self.total_sentence(table)}"
+                return "Find the total", text
             case "normalise":
-                return (
-                    f"Normalise {clique}",
-                    "Dividing by the total gives the joint distribution of the clique's variables.",
-                )
+                text = "Dividing by the total gives the joint distribution of the clique's variables."
+                return f"Normalise {clique}", text
             case "marginal":
                 (name,) = table.variables
                 text = (
                     f"All cliques that hold {name} agree on it. {clique} is the smallest, so sum out its "
                     "other variables."
                 )
-                return (
-                    f"Read the marginal of {name}",
-                    text if table.summed else f"{clique} holds only {name}.",
-                )
+                if not table.summed:
+                    text = f"{clique} holds only {name}."
+                return f"Read the marginal of {name}", text
         return self.describe(event)
 
     @cached_property
@@ -183,7 +184,6 @@ class JunctionPropagation(Calculation):
     def _compare(self) -> Step:
         text = (
             "Hugin divides so that it never multiplies the same messages twice. Shenoy-Shafer divides only "
-            "to "
-            "normalise, but keeps two messages on each edge. Elimination starts afresh for every variable."
+            "to normalise, but keeps two messages on each edge. Elimination starts afresh for every variable."
         )
         return Step("Compare the costs", text, [self._tree], listings=[self._costs])

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 
 from jt_widgets.lessons import formula as f
 from jt_widgets.lessons.formula import Formula
 from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.base import Narration
-from jt_widgets.lessons.narration.graph_pictures import graph_lines, highlighted
+from jt_widgets.lessons.narration.graph_pictures import graph_lines, highlighted, marking
 from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
 from jt_widgets.lessons.wording import braced, counted, dashed, joined
@@ -89,15 +89,11 @@ class CardinalitySearch(Narration):
         listings = [self._counts(picture, name)]
         if visit.cycle:
             cycle = self.setting.named([*visit.cycle, visit.vertex])
-            around = set(map(frozenset, pairwise(cycle)))
-            lines = [
-                line._replace(look="marked") if {line.a, line.b} in around else line for line in picture.lines
-            ]
             text = (
                 f"{name} comes next, but its numbered neighbours {cycle[1]} and {cycle[-2]} are not joined. "
                 f"The cycle {' – '.join(cycle)} has no chord, so the graph is not chordal."
             )
-            picture = replace(picture, lines=lines, lit=cycle, subject=name)
+            picture = replace(picture, lines=marking(picture.lines, cycle), lit=cycle, subject=name)
             return Step(f"The test fails at {name}", text, [picture], formula, listings=listings)
         if len(earlier) > 1:
             text = (

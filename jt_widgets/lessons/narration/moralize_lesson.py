@@ -54,9 +54,8 @@ class Moralization(Narration):
         return Picture(title, lines + [Line(a, b, "marriage") for a, b in self._marriages[:married]])
 
     def _start(self) -> Step:
-        shown = [*self._symbols[:_MOST_FACTORS], *[f.operator("…")] * (len(self._symbols) > _MOST_FACTORS)]
         joint = f.function_of(f.symbol("P"), tuple(self.setting.names))
-        product = f.separated(shown or [f.numeral(1)], "×")
+        product = f.abridged(self._symbols, "×", _MOST_FACTORS) or [f.numeral(1)]
         if not self.setting.is_bayesian:
             text = (
                 "A Markov network already joins the variables of each factor, so it is its own moral graph."

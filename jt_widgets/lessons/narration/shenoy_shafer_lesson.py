@@ -16,13 +16,12 @@ class ShenoyShafer(JunctionPropagation):
         "Messages leave the potentials as they are. Each edge keeps one in each direction, so none is "
         "divided out."
     )
+    invariant = Formula.of(
+        f.word("joint weight"), "=", ("munder", f.operator("∏"), f.symbol("C")), f.symbol("ψ", f.symbol("C"))
+    )
 
     def run(self) -> Iterator[Event]:
         return shenoy_shafer(self.tables, self.setting.tree, self.setting.root)
-
-    def invariant(self) -> Formula:
-        cliques = ("munder", f.operator("∏"), f.symbol("C"))
-        return Formula.of(f.word("joint weight"), "=", cliques, f.symbol("ψ", f.symbol("C")))
 
     def symbol_of(self, event: Event) -> Math:
         if event.way is None:

@@ -12,7 +12,7 @@ from jt_widgets.lessons.narration.base import Narration, clique_symbol, factor_s
 from jt_widgets.lessons.narration.graph_pictures import highlighted, tree_picture
 from jt_widgets.lessons.picture import Line, Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import braced, clique_name, counted, joined
+from jt_widgets.lessons.wording import braced, clique_name, counted, joined, which_rows
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure.spanning_tree import holders, maximum_spanning_tree
 from jt_widgets.support.errors import TooLargeError
@@ -67,21 +67,13 @@ class SpanningTree(Narration):
 
     def _listing(self, current: int) -> Listing:
         first = max(0, current - _MOST_LISTED // 2)
-        rows = [
-            [
-                f"{clique_name(a)}–{clique_name(b)}",
-                braced(self._shared(a, b)),
-                str(weight),
-                "" if index > current else "taken" if is_taken else "closes a cycle",
-            ]
-            for index, (a, b, weight, is_taken) in enumerate(self._edges[first : first + _MOST_LISTED], first)
-        ]
-        part = f" ({first + 1:,} to {first + len(rows):,} of {len(self._edges):,})" * (
-            len(rows) < len(self._edges)
-        )
-        return Listing(
-            f"Edges by weight{part}", ["Edge", "Shared", "Weight", "Outcome"], rows, [current - first]
-        )
+        rows = []
+        for index, (a, b, weight, is_taken) in enumerate(self._edges[first : first + _MOST_LISTED], first):
+            outcome = "" if index > current else "taken" if is_taken else "closes a cycle"
+            ends = f"{clique_name(a)}–{clique_name(b)}"
+            rows.append([ends, braced(self._shared(a, b)), str(weight), outcome])
+        title = f"Edges by weight{which_rows(first, len(rows), len(self._edges))}"
+        return Listing(title, ["Edge", "Shared", "Weight", "Outcome"], rows, [current - first])
 
     def _start(self) -> Step:
         text = (
@@ -118,8 +110,7 @@ class SpanningTree(Narration):
         root, weight = self.setting.root, sum(edge.weight for edge in self._edges if edge.is_taken)
         text = (
             f"The tree is complete, with weight {weight}; any other edge would close a cycle. Messages will "
-            "flow "
-            f"to {clique_name(root)} and back. Every choice of root gives the same answers."
+            f"flow to {clique_name(root)} and back. Every choice of root gives the same answers."
         )
         formula = Formula.of(clique_symbol(root), "=", f.set_of(self.setting.tree.cliques[root]))
         listings = [self._listing(len(self._edges))] if self._edges else []
@@ -152,8 +143,7 @@ class SpanningTree(Narration):
         else:
             text = (
                 f"{name} is in {joined(map(clique_name, holding))}, and in every separator between them. "
-                "They "
-                f"form one connected piece, so what one of them learns about {name} reaches the others."
+                f"They form one connected piece, so what one of them learns about {name} reaches the others."
             )
         formula = Formula.of(f.word(name), "∈", *f.separated(map(clique_symbol, holding[:_MOST_DRAWN]), "∩"))
         return Step(f"Running intersection for {name}", text, [highlighted(self._tree, holding)], formula)
