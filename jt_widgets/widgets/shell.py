@@ -63,7 +63,7 @@ class Shell(anywidget.AnyWidget):
     # A reply names the revision that it led to, so the browser knows when what it shows is current.
     _revision = traitlets.Int().tag(sync=True)
     # It announces no change of its own, so a new value arrives only together with the whole state.
-    _resend_id = Live[str](lambda self: self._resent_for, help="See kernel/catch-up.ts.").tag(sync=True)
+    _resend_id = Live[str](lambda self: self._resent_for, help="See anywidget/catch-up.ts.").tag(sync=True)
 
     def __init__(self, **traits: object) -> None:
         # traitlets would only warn, and a misspelt `evidence=` would leave wrong numbers on screen.
@@ -133,7 +133,7 @@ class Shell(anywidget.AnyWidget):
 
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:
-            # A message waits for the front end to start, which then sees the closing; see kernel/release.ts.
+            # A message waits for the front end to start, which then sees the closing; see js/src/anywidget.
             self.send({"isClosing": True})
             self._canvas.close()
             self.layout.close()

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { IconButton } from "../ui/Button";
-import { DarkContext } from "../ui/widget";
+import { DarkContext } from "../ui/mount";
 import type { Camera } from "./camera";
 import { useDetail } from "./detail";
 import { Links } from "./Links";

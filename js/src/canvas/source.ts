@@ -26,16 +26,8 @@ export async function createInstance(kernel: Kernel, container: HTMLElement): Pr
 
 /** A view of the widget's own empty ipycytoscape model. */
 async function hosted(kernel: Kernel, container: HTMLElement): Promise<Instance | null> {
-  const manager = kernel.model.widget_manager;
-  let view: HostedView;
-  try {
-    if (!manager?.create_view || !manager.get_model) return null;
-    view = (await manager.create_view(
-      await manager.get_model(kernel.model.get("_canvas_id") as string),
-    )) as HostedView;
-  } catch {
-    return null;
-  }
+  const view = (await kernel.transport.host?.createGraphView().catch(() => null)) as HostedView | undefined;
+  if (!view) return null;
   container.append(view.el);
   view.trigger("displayed");
   await view.displayed;

@@ -1,8 +1,9 @@
 // A page never unloads a module, and anywidget would load one for each widget. This stand-in loads each
 // real module once, so keep it tiny. That also keeps it within anywidget's two-second limit on loading.
+
+import type { WidgetModel } from "../anywidget/model";
+import type { WidgetModule } from "../anywidget/widget";
 import { importSource } from "../kernel/import-source";
-import type { WidgetModel } from "../kernel/model";
-import type { WidgetModule } from "../ui/widget";
 
 const page = globalThis as { jtWidgetsModules?: Map<string, Promise<{ default: WidgetModule }>> };
 

@@ -1,5 +1,5 @@
 import type { PaneMessages } from "#messages";
-import { widget } from "../ui/widget";
+import { widget } from "../anywidget/widget";
 import { Bench, BenchContext } from "../workbench/bench";
 import { Workbench } from "../workbench/Workbench";
 

@@ -15,11 +15,10 @@ export function LessonCover({ reference, remark }: { reference: string; remark: 
     if (focused() === document.body || el.closest(".jt")?.contains(focused())) {
       el.previousElementSibling?.querySelector("button")?.focus({ preventScroll: true });
     }
-    (kernel.host?.getWidget(reference) ?? Promise.reject(new Error("this host cannot nest widgets")))
-      .then((lesson) => lesson.render({ el, signal: shown.signal }))
-      .catch((error: Error) => {
-        el.textContent = `The lesson cannot be shown here (${error.message}). Use jt.Lesson in a cell.`;
-      });
+    const nested = kernel.transport.host?.nest?.(reference, { el, signal: shown.signal });
+    (nested ?? Promise.reject(new Error("this host cannot nest widgets"))).catch((error: Error) => {
+      el.textContent = `The lesson cannot be shown here (${error.message}). Use jt.Lesson in a cell.`;
+    });
     return () => shown.abort();
   }, [kernel, reference]);
   return (

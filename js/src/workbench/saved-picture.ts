@@ -12,17 +12,15 @@ type Bundle = Record<string, unknown> & { [WIDGET]?: { model_id: string } };
 /** A shared map, or before JupyterLab 4.3 a plain object. */
 type Output = { get?(key: "data"): Bundle | undefined; data?: Bundle };
 
-/** What JupyterLab and Notebook hang on the widget manager. Other hosts keep the first picture. */
-interface NotebookContext {
-  model?: {
-    dirty: boolean;
-    sharedModel?: { cells?: { ymodel?: { get(key: "outputs"): Iterable<Output> | undefined } }[] };
-  };
+/** The notebook of JupyterLab and Notebook. Other hosts keep the first picture. */
+interface Notebook {
+  dirty: boolean;
+  sharedModel?: { cells?: { ymodel?: { get(key: "outputs"): Iterable<Output> | undefined } }[] };
 }
 
 /** Renews the picture after each pause in the work. The function returned does so at once. */
 export function followWithPicture(kernel: Kernel<PaneMessages>): () => Promise<void> {
-  const notebook = (kernel.model.widget_manager as { context?: NotebookContext } | undefined)?.context?.model;
+  const notebook = kernel.transport.host?.notebook as Notebook | undefined;
   // The cell may have changed the widget between showing it and this view's start.
   let pictured = 0;
 

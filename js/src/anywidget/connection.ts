@@ -1,8 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
+import type { Connection } from "../kernel/transport";
 import type { WidgetModel } from "./model";
-
-/** "interrupted" may mend by itself; after "lost" the Python object is gone. */
-export type Connection = "live" | "interrupted" | "lost";
 
 export function watchConnection(model: WidgetModel, closed: AbortSignal): ReadonlySignal<Connection> {
   const kernel = model.widget_manager?.kernel;

@@ -2,43 +2,27 @@ import { type ComponentChildren, createContext, render, type VNode } from "preac
 import { useEffect, useState } from "preact/hooks";
 import { KernelContext } from "../kernel/hooks";
 import { Kernel, type Messages } from "../kernel/kernel";
-import type { WidgetHost, WidgetModel } from "../kernel/model";
-import { releaseOnClose } from "../kernel/release";
+import type { Transport } from "../kernel/transport";
 
 export const DarkContext = createContext(false);
 
-interface RenderOptions {
-  model: WidgetModel;
-  el: HTMLElement;
-  host?: WidgetHost;
-}
-
-export interface WidgetModule {
-  initialize(options: { model: WidgetModel }): void;
-  render(options: RenderOptions): () => void;
-}
-
-/** An anywidget module that shows `content` in each of the model's views. */
-export function widget<M extends Messages>(content: (kernel: Kernel<M>) => VNode): WidgetModule {
-  return {
-    initialize({ model }) {
-      // Not awaited: the widget must show even where the page has no ipycytoscape.
-      releaseOnClose(model).catch(console.debug);
-    },
-    render({ model, el, host }) {
-      const view = new AbortController();
-      const kernel = new Kernel<M>(model, host, view.signal);
-      render(
-        <KernelContext.Provider value={kernel}>
-          <Themed>{content(kernel)}</Themed>
-        </KernelContext.Provider>,
-        el,
-      );
-      return () => {
-        render(null, el);
-        view.abort();
-      };
-    },
+/** Show `content` in `el`, on the transport that `connect` makes. The function returned takes it away. */
+export function mount<M extends Messages>(
+  el: HTMLElement,
+  connect: (closed: AbortSignal) => Transport<M["state"]>,
+  content: (kernel: Kernel<M>) => VNode,
+): () => void {
+  const view = new AbortController();
+  const kernel = new Kernel<M>(connect(view.signal), view.signal);
+  render(
+    <KernelContext.Provider value={kernel}>
+      <Themed>{content(kernel)}</Themed>
+    </KernelContext.Provider>,
+    el,
+  );
+  return () => {
+    render(null, el);
+    view.abort();
   };
 }
 

@@ -12,6 +12,7 @@ export interface KernelMessage {
 export interface WidgetManager {
   get_model?(id: string): Promise<unknown>;
   create_view?(model: unknown): Promise<unknown>;
+  context?: { model?: unknown };
   kernel?: {
     statusChanged?: JupyterSignal<string>;
     connectionStatusChanged?: JupyterSignal<string>;
