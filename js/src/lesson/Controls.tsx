@@ -32,10 +32,7 @@ export function Controls(): VNode {
         <Button icon="left" hint="← or Page Up" isDisabled={index === 0} onClick={() => player.go(index - 1)}>
           Back
         </Button>
-        <Button onClick={() => player.togglePlaying()}>
-          <svg class="jt-icon" viewBox="0 0 16 16" aria-hidden="true">
-            <path d={isPlaying ? "M5.5 3.5v9M10.5 3.5v9" : "M5 3l8 5-8 5z"} />
-          </svg>
+        <Button icon={isPlaying ? "pause" : "play"} onClick={() => player.togglePlaying()}>
           {isPlaying ? "Pause" : "Play"}
         </Button>
         <Button

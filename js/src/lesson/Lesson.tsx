@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { IconButton } from "../ui/Button";
-import { ConnectionNote } from "../ui/ConnectionNote";
 import { Frame } from "../ui/Frame";
+import { ConnectionNote, Note } from "../ui/Note";
 import { Controls } from "./Controls";
 import { Picture } from "./Picture";
 import { type Player, usePlayer } from "./player";
@@ -14,6 +13,9 @@ export function Lesson(): VNode {
   const { kernel } = player;
   const view = player.view.value;
   const [height] = useState(() => Math.max(440, Math.min(620, innerHeight - 330)));
+  const dismiss = (): void => {
+    player.error.value = null;
+  };
   return (
     <Frame label="Lesson" class="jt-lesson" height={height} onKey={(event) => turnPage(player, event)}>
       <Toolbar />
@@ -24,7 +26,7 @@ export function Lesson(): VNode {
             <Picture key={place} drawn={drawn} />
           ))}
         </div>
-        <div class="jt-column jt-story">
+        <div class="jt-column">
           <div class="jt-telling" role="status">
             <strong>{view.title}</strong>
             <p>{view.text}</p>
@@ -35,16 +37,7 @@ export function Lesson(): VNode {
       <div class="jt-lesson-notes">
         <ConnectionNote />
         {player.error.value && kernel.connection.value === "live" && (
-          <div class="jt-note is-error" role="alert">
-            <span>{player.error.value}</span>
-            <IconButton
-              icon="close"
-              label="Dismiss"
-              onClick={() => {
-                player.error.value = null;
-              }}
-            />
-          </div>
+          <Note text={player.error.value} onDismiss={dismiss} />
         )}
       </div>
     </Frame>

@@ -5,6 +5,7 @@ import { Canvas } from "../canvas/Canvas";
 import { Camera } from "../canvas/camera";
 import { PlainCard, plainPainter } from "../canvas/PlainCard";
 import type { Box, Link } from "../canvas/scene";
+import { Icon } from "../ui/Icon";
 import { usePlayer } from "./player";
 
 const LARGEST_ZOOM = 1.8;
@@ -66,11 +67,7 @@ function LinkTag({ tag: { x, y, text, angle, isLit } }: { tag: Tag }): VNode {
   return (
     <span class={`jt-link-tag ${isLit ? "is-lit" : ""}`} style={{ left: `${x}px`, top: `${y}px` }}>
       {text}
-      {angle !== null && (
-        <svg class="jt-icon" viewBox="0 0 16 16" aria-hidden="true" style={{ rotate: `${angle}deg` }}>
-          <path d="M3 8h10M9.5 4.5L13 8l-3.5 3.5" />
-        </svg>
-      )}
+      {angle !== null && <Icon name="arrow" degrees={angle} />}
     </span>
   );
 }

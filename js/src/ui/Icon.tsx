@@ -12,6 +12,9 @@ const PATHS = {
   down: "M4 6l4 4 4-4",
   left: "M10 4L6 8l4 4",
   right: "M6 4l4 4-4 4",
+  arrow: "M3 8h10M9.5 4.5L13 8l-3.5 3.5",
+  play: "M5 3l8 5-8 5z",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
   layout: "M6 2h4v3.5H6zM1.5 10.5h4V14h-4zM10.5 10.5h4V14h-4zM8 5.5V8M3.5 10.5V8h9v2.5",
   table: "M2.5 3h11v10h-11zM2.5 6.5h11M2.5 9.8h11M6.5 3v10",
   sliders: "M2.5 5h11M2.5 11h11M6 3v4M10.5 9v4",
@@ -28,9 +31,14 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function Icon({ name }: { name: IconName }): VNode {
+export function Icon({ name, degrees }: { name: IconName; degrees?: number }): VNode {
   return (
-    <svg class="jt-icon" viewBox="0 0 16 16" aria-hidden="true">
+    <svg
+      class="jt-icon"
+      viewBox="0 0 16 16"
+      aria-hidden="true"
+      style={degrees ? `rotate: ${degrees}deg` : undefined}
+    >
       <path d={PATHS[name]} />
     </svg>
   );

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import { IconButton } from "../ui/Button";
-import { ConnectionNote } from "../ui/ConnectionNote";
+import { ConnectionNote, Note } from "../ui/Note";
 import { useBench } from "./bench";
 import { DraftOffer } from "./files/Drafts";
 
@@ -16,17 +15,9 @@ export function Notes(): VNode {
     <div class="jt-notes">
       <ConnectionNote />
       {draft && !bench.only && bench.canEdit.value && <DraftOffer draft={draft} />}
-      {[saveFailure, !isTooLarge && problem].filter(Boolean).map((text) => (
-        <div class="jt-note is-error" role="alert" key={String(text)}>
-          <span>{text}</span>
-        </div>
-      ))}
-      {notice && (
-        <div class={`jt-note ${notice.is_error ? "is-error" : ""}`} role="alert">
-          <span>{notice.text}</span>
-          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
-        </div>
-      )}
+      {saveFailure && <Note text={saveFailure} />}
+      {problem && !isTooLarge && <Note text={problem} />}
+      {notice && <Note text={notice.text} isError={notice.is_error} onDismiss={dismiss} />}
     </div>
   );
 }
