@@ -17,7 +17,7 @@ _CONTINUATION = re.compile(r"(\\\\)|\\\n\s*")
 
 @dataclass
 class Block(Fields):
-    """An item left out between commas is an empty text."""
+    """A network, node or picture. In a field's list, an item left out between commas is empty text."""
 
     is_template: bool
     bases: list[str]

@@ -36,8 +36,8 @@ class Operations(NamedTuple):
 class Table:
     """Multiply `factors`, divide by `divisor`, and sum (or maximise) the variables in `summed` out.
 
-    With no factors, the product is all ones.
-    `fixed` holds further variables at one state. `counts` gives every variable's number of states.
+    With no factors, the product is all ones. `fixed` holds further variables at one state, and `counts` gives
+    every variable's number of states.
     """
 
     counts: Mapping[str, int]

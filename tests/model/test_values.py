@@ -107,3 +107,13 @@ def test_numerals_never_claim_certainty_or_lose_range():
     assert from_log(-339.794 * np.log(10)) == "1.607e-340"
     assert from_log(np.log(9.99999e-7)) == "1.000e-6"
     assert count(2**2000) == "1.148e602"
+
+
+def test_a_network_tells_its_direction_its_order_and_what_bears_on_a_question():
+    directed = jt.BayesianNetwork(
+        [jt.Node("C", [0, 1], ["B"]), jt.Node("B", [0, 1], ["A"]), jt.Node("A", [0, 1])]
+    )
+    undirected = jt.MarkovNetwork(directed.states, directed.factors)
+    assert (directed.is_directed, undirected.is_directed) == (True, False)
+    assert (directed.topological_order, undirected.topological_order) == (("A", "B", "C"), ("C", "B", "A"))
+    assert (directed.bearing_on(["B"]), undirected.bearing_on(["B"])) == ({"A", "B"}, {"A", "B", "C"})
