@@ -8,6 +8,7 @@ export type ShellMessages = {
   state: {
     _canvas_id: string;
     _module: string;
+    _progress: Progress | null;
     _resend_id: string;
     _revision: number;
   };
@@ -26,7 +27,7 @@ export type PaneMessages = {
     _module: string;
     _only: "network" | "moral" | "triangulated" | "cliques" | null;
     _priors: DataView;
-    _progress: number | null;
+    _progress: Progress | null;
     _resend_id: string;
     _revision: number;
     _scene: NetworkPicture;
@@ -117,6 +118,7 @@ export type LessonMessages = {
     _canvas_id: string;
     _module: string;
     _outline: Outline;
+    _progress: Progress | null;
     _resend_id: string;
     _revision: number;
     _view: StepView;
@@ -326,6 +328,13 @@ export interface Phase {
   title: string;
   start: number;
   stop: number;
+}
+
+/** `request` is what started the work, or None for Python. `share` is None if the end is unknown. */
+export interface Progress {
+  request: string | null;
+  doing: string;
+  share: number | null;
 }
 
 export interface RankedTest {

@@ -15,6 +15,7 @@ from jt_widgets.engine import SmallModels
 from jt_widgets.structure import Graph, Scope, eliminate
 from jt_widgets.support.arrays import Array, Index, sum_by
 from jt_widgets.support.names import listing
+from jt_widgets.support.progress import checkpoint
 
 
 class Ascent(NamedTuple):
@@ -83,6 +84,7 @@ class Clusters:
         log_z = [self._solve(colour, fields, beliefs) for colour in self._colours if self.shares_tables]
         iterations, change = 0, np.inf
         while iterations < most and change > tolerance:
+            checkpoint("Approximating", iterations, most)
             before, log_z, iterations = np.exp(beliefs), [], iterations + 1
             for colour in self._colours:
                 fields[colour.cells] = self._fields(beliefs)[colour.cells]

@@ -11,6 +11,7 @@ from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.support.arguments import finite_number, whole_number
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
+from jt_widgets.support.progress import checkpoint
 
 # Two runs whose marginals lie further apart than this have found different answers.
 DISAGREEMENT = 0.05
@@ -48,6 +49,7 @@ class Iteration(NamedTuple):
     def run(self, sweep: Callable[[Array], Sweep], messages: Array, log_zero: float) -> Run:
         last, iterations = sweep(messages), 1
         while last.residual > self.tolerance and iterations < self.most:
+            checkpoint("Approximating", iterations, self.most)
             messages = (messages + (1 - self.damping) * last.gaps).clip(4 * log_zero, -4 * log_zero)
             last, iterations = sweep(messages), iterations + 1
         return Run(messages, last, iterations)

@@ -11,6 +11,7 @@ from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.approximation.starts import starts
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.arrays import Array, Index
+from jt_widgets.support.progress import checkpoint
 
 _DEFAULT_WORK = 150_000_000
 _WORK_PER_BATCH = 3000
@@ -71,7 +72,8 @@ def _run(
 ) -> Array:
     """Move the chains on. Gives each one's marginals, as the mean of the distributions that it drew from."""
     totals: dict[Batch, Array] = {}
-    for blocking in islice(cycle(blockings), sweeps):
+    for done, blocking in enumerate(islice(cycle(blockings), sweeps)):
+        checkpoint("Gibbs sampling", done, sweeps)
         for batch in blocking:
             logs = batch.log_weights(states)
             weights = np.exp(logs - logs.max(axis=1, keepdims=True))

@@ -14,6 +14,7 @@ from jt_widgets.approximation.proposals import Proposal, proposals
 from jt_widgets.approximation.reduced import Reduced
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.arrays import Array, chunks, sum_by
+from jt_widgets.support.progress import checkpoint
 
 _DEFAULT_CELLS = 20_000_000
 _CHUNK_CELLS = 4_000_000
@@ -69,6 +70,7 @@ def _sample(
     # Weights and their squares, in units of the largest so far: by state, of heavy samples, and in all.
     sums, peak = np.zeros((2, offsets[-1] + 2)), -inf
     for chunk in chunks(count, max(1, _CHUNK_CELLS // (len(counts) + 8))):
+        checkpoint("Likelihood weighting", chunk.start, count)
         states = np.zeros((len(counts), chunk.stop - chunk.start), np.intp)
         pairs = np.zeros((states.shape[1], 2))
         for step in steps:

@@ -10,7 +10,7 @@ from jt_widgets.document.solution import Means, Solution, solve
 from jt_widgets.drawing.placement import is_mostly_placed, placed
 from jt_widgets.model import Document, Evidence, Marginal, Network
 from jt_widgets.model.evidence import describe_finding
-from jt_widgets.support.errors import CycleError, ImpossibleEvidenceError
+from jt_widgets.support.errors import CycleError, Error, ImpossibleEvidenceError
 
 UNDO_STEPS = 200
 
@@ -25,10 +25,10 @@ class Notice:
     path: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, error: Exception) -> "Notice":
+    def of(cls, error: BaseException) -> "Notice":
         cycle = error.cycle if isinstance(error, CycleError) else ()
         conflict = sorted(error.conflict) if isinstance(error, ImpossibleEvidenceError) else ()
-        return cls(str(error), True, (*cycle, *conflict), cycle)
+        return cls(str(error), isinstance(error, Error), (*cycle, *conflict), cycle)
 
 
 class Editor:

@@ -9,6 +9,7 @@ from jt_widgets.document.requests import RequestError
 from jt_widgets.document.solution import CONDITIONING
 from jt_widgets.queries import DEFAULT_WORK_LIMIT
 from jt_widgets.support.numerals import count, duration
+from jt_widgets.support.progress import Stopped
 
 
 class Conditioning(TypedDict):
@@ -41,7 +42,10 @@ def _conditioning(editor: Editor) -> Conditioning:
     # The estimate takes a search, which should not hold up each click on an approximation.
     if editor.solution.fallback in METHODS:
         return {"text": "Switch the method off for an estimate.", "isPossible": False}
-    effort = editor.solution.tree.effort(editor.document.evidence)
+    try:
+        effort = editor.solution.tree.effort(editor.document.evidence)
+    except Stopped:
+        return {"text": "The estimate was stopped.", "isPossible": True}
     if effort is None:
         return {"text": f"Out of reach within {duration(DEFAULT_WORK_LIMIT)}.", "isPossible": False}
     return {

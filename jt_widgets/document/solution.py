@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from jt_widgets.approximation import approximate
-from jt_widgets.engine import Progress
 from jt_widgets.model import BayesianNetwork, Document, Network
 from jt_widgets.queries import DEFAULT_WORK_LIMIT, JunctionTree, Posterior
 from jt_widgets.support.errors import Error, ImpossibleEvidenceError, TooLargeError
+from jt_widgets.support.progress import checkpoint
 
 CONDITIONING = "conditioning"
 
@@ -17,7 +17,6 @@ class Means:
 
     memory_limit: int | None = None
     fallback: str | None = None
-    on_progress: Progress | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +37,13 @@ class Solution:
 
 def solve(document: Document, previous: Solution | None, means: Means) -> Solution:
     """Raises `ImpossibleEvidenceError`. Whatever `previous` has already worked out is reused."""
+    solution = _solve(document, previous, means)
+    # Stop may have been pressed during the last stretch of the work.
+    checkpoint()
+    return solution
+
+
+def _solve(document: Document, previous: Solution | None, means: Means) -> Solution:
     solution = _with_prior(document, previous, means)
     question = (document.evidence, means.fallback)
     if (
@@ -76,7 +82,7 @@ def _by_fallback(solution: Solution, refusal: TooLargeError, means: Means) -> So
     evidence = solution.document.evidence
     try:
         if means.fallback == CONDITIONING:
-            exact = solution.tree.query(evidence, work_limit=DEFAULT_WORK_LIMIT, progress=means.on_progress)
+            exact = solution.tree.query(evidence, work_limit=DEFAULT_WORK_LIMIT)
             return replace(solution, posterior=exact)
         if means.fallback is not None:
             return replace(solution, posterior=approximate(solution.network, evidence, means.fallback))

@@ -15,6 +15,7 @@ from jt_widgets.engine.reference.passes import reference_cells
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, Index, chunks, log_of
 from jt_widgets.support.memory import too_large
+from jt_widgets.support.progress import checkpoint
 
 # Larger chunks are no quicker.
 _MOST_CASES = 1024
@@ -64,6 +65,7 @@ class Batch:
         compiled = self._executor(count)
         compiled.load(tables)
         for chunk in chunks(count, self._width):
+            checkpoint()
             # The last chunk is filled up with cases that have no findings.
             used = chunk.stop - chunk.start
             findings = {variable: np.full(self._width, -1) for variable in columns}

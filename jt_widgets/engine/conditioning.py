@@ -12,6 +12,7 @@ from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.memory import in_bytes, too_large
 from jt_widgets.support.names import listing
 from jt_widgets.support.numerals import count, duration
+from jt_widgets.support.progress import checkpoint
 
 # Far enough beyond any memory to allow for a tree that is much worse than the best.
 _HOPELESS_BYTES = 10**18
@@ -40,6 +41,7 @@ def split(
     # Another variable hardly ever saves time, so the search ends as soon as that has run out.
     if seconds and least_memory(rest) <= memory:
         while slices.take_at_most(seconds / rounds):
+            checkpoint()
             if slices.memory <= memory:
                 return slices
             variables = [*slices.variables, _best_variable(slices.plan.schedule)]

@@ -18,6 +18,7 @@ from jt_widgets.structure import Graph, Scope, triangulate
 from jt_widgets.support.arrays import log_of
 from jt_widgets.support.memory import too_large
 from jt_widgets.support.names import listing
+from jt_widgets.support.progress import checkpoint
 
 
 class _Group(NamedTuple):
@@ -56,6 +57,7 @@ def marginal_map(solver: Solver, weights: Weights, kept: Sequence[int], factors:
     # A group's table may span more than the range of a float, so all of this runs on logarithms.
     tables = []
     for group, schedule in zip(groups, schedules, strict=True):
+        checkpoint()
         logs = (log_of(problem.tables[factor]) for factor in group.factors)
         root = ReferenceExecutor(schedule, logs).collect(findings(group.variables, group.border))
         tables.append(

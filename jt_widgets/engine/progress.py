@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TypeAlias
 
 from jt_widgets.engine.slices import Slices
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.numerals import duration
+from jt_widgets.support.progress import WATCHER, checkpoint
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -15,7 +17,7 @@ _SECONDS_WITHOUT_BAR = 1
 
 @contextmanager
 def counting(slices: Slices, rounds: int, limit: float, progress: Progress | None) -> Iterator[None]:
-    """Reports each slice to `progress`. Without that, a long run gets a bar.
+    """Reports each slice to `progress`. Without that, a long run gets a bar, in its widget if it has one.
 
     `rounds` says how often all slices are expected to run. Fitting may need more, up to the limit.
     """
@@ -46,6 +48,8 @@ def counting(slices: Slices, rounds: int, limit: float, progress: Progress | Non
 
 
 def _bar(stack: ExitStack, total: int, seconds: float) -> Progress:
+    if WATCHER.get():
+        return partial(checkpoint, "Conditioning")
     if seconds < _SECONDS_WITHOUT_BAR:
         return lambda _done, _total: None
     from tqdm.auto import tqdm

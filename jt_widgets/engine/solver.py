@@ -17,6 +17,7 @@ from jt_widgets.engine.sparse.executor import SparseExecutor
 from jt_widgets.structure import CliqueTree, triangulate
 from jt_widgets.support.arrays import Array, log_of
 from jt_widgets.support.memory import default_limit, too_large
+from jt_widgets.support.progress import checkpoint
 
 T = TypeVar("T")
 
@@ -93,6 +94,7 @@ class Solver:
 
     def solve(self, weights: Weights) -> tuple[float, Array | None]:
         """The log of the total weight, and the marginals unless that weight is 0."""
+        checkpoint()
         with self._lock:
             try:
                 return self.quickest().solve(weights)
@@ -101,6 +103,7 @@ class Solver:
             return self._reference().solve(weights)
 
     def log_z(self, weights: Weights) -> float:
+        checkpoint()
         with self._lock:
             try:
                 return self.quickest().log_z(weights)
@@ -110,6 +113,7 @@ class Solver:
 
     def run(self, question: Callable[[Executor], T]) -> T:
         """The answer of the compiled executor, or else that of the reference one."""
+        checkpoint()
         with self._lock:
             try:
                 return question(self.compiled())

@@ -10,6 +10,7 @@ from jt_widgets.learning.counts import Counter
 from jt_widgets.learning.estimators import Estimator
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.support.arrays import Array, log_of
+from jt_widgets.support.progress import checkpoint
 
 # One array of rows for each node.
 Parameters: TypeAlias = list[Array]
@@ -44,6 +45,7 @@ class Climber:
         return [estimator.table(rows) for estimator, rows in zip(self._estimators, parameters, strict=True)]
 
     def at(self, parameters: Parameters) -> Point:
+        checkpoint()
         log_likelihood, cells = self._counter.expect(self.tables(parameters))
         counts = [
             estimator.row_counts(rows, found)

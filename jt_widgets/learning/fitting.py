@@ -23,6 +23,7 @@ from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import EvidenceError, ImpossibleEvidenceError, ModelError
 from jt_widgets.support.memory import checked_limit
 from jt_widgets.support.names import listing
+from jt_widgets.support.progress import checkpoint
 
 # EM never leaves a zero, so no start has one.
 _LEAST_STARTING_COUNT = 0.5
@@ -70,6 +71,7 @@ def fit(
     flat_if_filled = 0 if experience and prior is None else flat
     tolerance, restarts = finite_number(tolerance, "The tolerance"), whole_number(restarts, "restarts", 1)
     max_iterations, limit = whole_number(max_iterations, "max_iterations", 1), checked_limit(memory_limit)
+    checkpoint("Fitting")
     cases, row_weights = read_records(network, data, hidden, weights, columns or {})
     seen = [name for name, states in cases.states.items() if (states != GAP).any()]
     if not seen:
@@ -108,6 +110,7 @@ def fit(
         ) as bar:
             for number, start in enumerate(starts, 1):
                 bar.set_postfix_str(f"start {number} of {len(starts)}", refresh=False)
+                checkpoint("Fitting", number - 1, len(starts) if len(starts) > 1 else 0)
                 climbs.append(climber.climb(possible(start), tolerance * total, max_iterations, bar.update))
         highest = max(climb.end.objective for climb in climbs)
         best = next(climb for climb in climbs if climb.end.objective >= highest - _CLEARLY_BETTER)

@@ -8,6 +8,7 @@ from random import Random
 from jt_widgets.structure.clique_tree import CliqueTree, clique_tree
 from jt_widgets.structure.elimination import eliminate
 from jt_widgets.structure.graph import Graph, Scope
+from jt_widgets.support.progress import checkpoint
 
 _WINDOW_SIZES = (2, 3, 4, 5, 6, 8, 12, 16, 24, 48)
 _NOISE_LEVELS = (0.1, 0.3, 0.7, 1.5)
@@ -29,6 +30,7 @@ def anneal(graph: Graph, tree: CliqueTree, steps: int, heat: float, seed: int = 
     best, least = tree.order, search.total
     spent = 0
     while spent < steps:
+        checkpoint("Searching for a smaller tree")
         spent += search.move(heat * (1 - spent / steps))
         if search.total < least:
             best, least = search.order(), search.total

@@ -1,13 +1,18 @@
-"""Finding out which notebook and cell a widget is made in."""
+"""What depends on the program that shows a widget: Jupyter, Voila, marimo or none."""
 
 import os
 import sys
+from collections.abc import Callable
+from contextvars import copy_context
 from pathlib import Path
+from threading import Thread
 
 from IPython.core.getipython import get_ipython
 from jupyter_core.paths import jupyter_data_dir
 
 from jt_widgets.document.drafts import Place
+
+_PATIENT_SECONDS = 0.4
 
 
 def current_place() -> Place | None:
@@ -19,3 +24,18 @@ def current_place() -> Place | None:
     cell = request.get("metadata", {}).get("cellId") or ""
     folder = Path(jupyter_data_dir()) / "jt_widgets" / "drafts"
     return Place(folder, Path.cwd(), os.environ.get("JPY_SESSION_NAME", ""), cell)
+
+
+def run_aside(work: Callable[[], None]) -> None:
+    """Run work on a thread of its own, so that long work leaves the kernel free for cells and for Stop.
+
+    Quick work is waited for, so it stays in order with the kernel's other messages. Only Jupyter's kernel
+    gets a thread: marimo loses the messages of other threads, and Pyodide cannot start one.
+    """
+    if not hasattr(get_ipython(), "kernel") or sys.platform == "emscripten":
+        work()
+        return
+    # The context tells the kernel which message the printed output belongs to.
+    thread = Thread(target=copy_context().run, args=[work], daemon=True)
+    thread.start()
+    thread.join(_PATIENT_SECONDS)

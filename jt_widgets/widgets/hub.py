@@ -2,59 +2,78 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import partial
 from secrets import token_hex
+from typing import Protocol
 
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.solution import Solution
 from jt_widgets.formats.file_errors import warn
-from jt_widgets.widgets.shell import LOCK
+from jt_widgets.widgets.long_work import LongWork
+from jt_widgets.widgets.turns import Turns
+
+
+class _Shown(Protocol):
+    def _sync(self) -> None: ...
+    def _sync_progress(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Hub:
-    """After each change: sync every widget, save, and then tell Python's observers what it was before."""
+    """Every change takes its turn, and then the hub syncs each pane, saves, and calls `on_change`."""
 
     def __init__(self, editor: Editor, keeper: Keeper) -> None:
         self.editor, self.keeper = editor, keeper
         self.id = token_hex(8)
-        self.syncs: list[Callable[[], None]] = []
-        # The percentage that a long computation has reached.
-        self.progress: int | None = None
-        editor.means = replace(editor.means, on_progress=self._advance)
-        self.observers: list[Callable[[Solution], None]] = []
+        self.turns, self.work = Turns(), LongWork(self._sync_progress)
+        self.panes: list[_Shown] = []
+        # It is given the solutions before and after.
+        self.on_change: Callable[[Solution, Solution], None] | None = None
 
     @contextmanager
-    def change(self, *, by_hand: bool = False, is_gesture: bool = True) -> Iterator[Editor]:
+    def assignment(self, *, is_gesture: bool = True) -> Iterator[Editor]:
+        """A change from Python."""
+        with self.turns.take(self.work.give_way) as has_waited:
+            notice = self.editor.notice
+            with self.change(by_hand=False, is_gesture=is_gesture), self.work.watching(None):
+                if has_waited:
+                    # The user has yet to see what became of the gesture that went before.
+                    self.editor.notice = notice
+                yield self.editor
+
+    @contextmanager
+    def change(self, *, by_hand: bool, is_gesture: bool) -> Iterator[None]:
         """A notice lasts until the next gesture or assignment; the browser's questions leave it."""
-        with LOCK:
+        with self.turns.take():
             before, failure = self.editor.solution, self.keeper.failure
+            self.work.stop_reason = ""
             if is_gesture:
                 self.editor.notice = None
             try:
-                yield self.editor
+                yield
             finally:
-                self.progress = None
                 is_kept = is_gesture or self.editor.solution is not before
                 try:
                     # A large model takes a moment to save, which the bars need not wait for.
-                    self.sync()
+                    self._sync()
                     if is_kept:
                         self.keeper.keep(by_hand=by_hand)
                 finally:
-                    if is_kept:
-                        self.sync()
-                for observer in self.observers:
-                    observer(before)
+                    if self.keeper.failure != failure:
+                        self._sync()
+                if self.on_change:
+                    self.turns.afterwards(partial(self.on_change, before, self.editor.solution))
             # A gesture's failure is on screen, so Python hears of it only once.
             if is_kept and self.keeper.failure and not (by_hand and self.keeper.failure == failure):
-                warn(self.keeper.failure)
+                self.turns.afterwards(partial(warn, self.keeper.failure))
 
-    def sync(self) -> None:
-        for sync in self.syncs:
-            sync()
+    def _sync(self) -> None:
+        with self.turns.lock:
+            for pane in self.panes:
+                pane._sync()
 
-    def _advance(self, done: int, total: int) -> None:
-        if (percent := 100 * done // total) != self.progress:
-            self.progress = percent
-            self.sync()
+    def _sync_progress(self) -> None:
+        with self.turns.lock:
+            for pane in self.panes:
+                pane._sync_progress()

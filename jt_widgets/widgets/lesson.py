@@ -1,6 +1,7 @@
 """The widget that steps through an algorithm."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from numbers import Integral
 from os import PathLike
 from typing import Any, TypedDict
@@ -19,7 +20,8 @@ from jt_widgets.support.errors import ModelError
 from jt_widgets.widgets import lesson_views as views
 from jt_widgets.widgets.lesson_scenes import Stage, box_id
 from jt_widgets.widgets.live import Live, Synced
-from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
+from jt_widgets.widgets.shell import Request, Shell, asset
+from jt_widgets.widgets.turns import Turns
 
 
 class Marking(TypedDict):
@@ -90,8 +92,8 @@ class Lesson(Shell):
         self._closed: dict[str, str] = {}
         self._trace_numbers: dict[str, int] = {}
         self._number_trace()
-        with LOCK:
-            super().__init__(_outline=self._outlined(), _view=self._viewed(), **traits)
+        self._turns = Turns()
+        super().__init__(_outline=self._outlined(), _view=self._viewed(), **traits)
 
     @property
     def trace(self) -> Trace:
@@ -103,7 +105,7 @@ class Lesson(Shell):
 
     def _retrace(self, algorithm: str, **changes: Any) -> None:
         """Nothing changes unless the new trace can be made."""
-        with LOCK:
+        with self._turns.take():
             old, options = self._trace, self._options | changes
             if algorithm == old.algorithm and not changes:
                 return
@@ -127,24 +129,24 @@ class Lesson(Shell):
         self._sync()
 
     def _go(self, index: object) -> None:
-        with LOCK:
+        with self._turns.take():
             old, self._index = self._index, _checked_index(self._trace, index)
             self._sync(step=old)
 
     def _set_exercise(self, is_on: bool) -> None:
-        with LOCK:
+        with self._turns.take():
             # Solved questions are asked afresh. Work on the others stays.
             self._attempts = {key: kept for key, kept in self._attempts.items() if not self._closed.get(key)}
             old, self._is_exercise, self._closed = self._is_exercise, is_on, {}
             self._sync(exercise=old)
 
     def _sync(self, **old_values: object) -> None:
-        with self.hold_sync():
+        with self._turns.lock, self.hold_sync():
             self._outline, self._view = self._outlined(), self._viewed()
             self._revision += 1
         for name, old in old_values.items():
-            if (new := getattr(self, name)) != old:
-                self.notify_change(traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change"))
+            if getattr(self, name) != old:
+                self._turns.afterwards(partial(self._notify, name, old))
 
     def _outlined(self) -> views.Outline:
         return views.outline(self._trace, self._given_order is not None, self._is_exercise)

@@ -14,11 +14,12 @@ from jt_widgets.document.editor import Notice
 from jt_widgets.document.panes import PaneName, StructureName, checked_pane, pane_svg
 from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error
+from jt_widgets.support.progress import Stopped, checkpoint
 from jt_widgets.widgets import synced
 from jt_widgets.widgets.hub import Hub
 from jt_widgets.widgets.live import Synced
 from jt_widgets.widgets.opened_lesson import OpenedLesson, Work
-from jt_widgets.widgets.shell import LOCK, Request, Shell, asset
+from jt_widgets.widgets.shell import Request, Shell, asset
 
 
 class Pane(Shell):
@@ -39,20 +40,19 @@ class Pane(Shell):
     _priors = traitlets.Bytes().tag(sync=True)
     _beliefs = traitlets.Bytes().tag(sync=True)
     _errors = traitlets.Bytes().tag(sync=True)
-    _progress = traitlets.Int(None, allow_none=True).tag(sync=True)
     _status = Synced[synced.Status]()
     _lesson = Synced[synced.NestedLesson | None]()
 
     def __init__(self, hub: Hub, only: PaneName | None, **traits: object) -> None:
-        self._hub = hub
+        self._hub, self._turns = hub, hub.turns
         self._tab: StructureName | None = None if only == "network" else only or "cliques"
         self._opened: OpenedLesson | None = None
         self._lesson_work: Work | None = None
         self._scene_key: tuple[object, ...] = ()
         self._structure_key: tuple[object, ...] = ()
-        with LOCK:
+        with hub.turns.lock:
             super().__init__(_hub_id=hub.id, _only=only, **self._changed_traits(), **traits)
-            hub.syncs.append(self._sync)
+            hub.panes.append(self)
 
     def _sync(self) -> None:
         changed = {name: new for name, new in self._changed_traits().items() if new != getattr(self, name)}
@@ -61,6 +61,14 @@ class Pane(Shell):
                 for name, value in changed.items():
                     setattr(self, name, value)
                 self._revision += 1
+
+    def _sync_progress(self) -> None:
+        # A new revision would have the browser ask its questions again, and one of them may be this work.
+        self._progress = self._hub.work.progress
+
+    def _stop(self) -> None:
+        with self._turns.lock:
+            self._hub.work.stop()
 
     def _changed_traits(self) -> dict[str, object]:
         """Pictures are laid out only when shown and changed, so a click costs just the beliefs."""
@@ -73,7 +81,7 @@ class Pane(Shell):
             "_priors": synced.beliefs(solution.prior),
             "_beliefs": synced.beliefs(solution.posterior),
             "_errors": synced.standard_errors(solution.posterior),
-            "_progress": hub.progress,
+            "_progress": hub.work.progress,
             "_status": synced.status(hub.editor, hub.keeper),
         }
         # The id tells apart equal networks whose positions differ; holding the network keeps it unique.
@@ -90,10 +98,14 @@ class Pane(Shell):
     def _answer(self, request: Request) -> object:
         hub, name, arguments = self._hub, request.name, request.arguments
         try:
-            if name in _PANE_REQUESTS:
-                return _PANE_REQUESTS.run(self, name, arguments, editable=hub.keeper.editable)
-            return REQUESTS.run(hub.editor, name, arguments, editable=hub.keeper.editable)
-        except Error as error:
+            with hub.work.watching(str(name), "" if request.is_gesture else "Working it out"):
+                if request.is_gesture:
+                    # Stop also drops the gestures that were sent together with the stopped one.
+                    checkpoint()
+                if name in _PANE_REQUESTS:
+                    return _PANE_REQUESTS.run(self, name, arguments, editable=hub.keeper.editable)
+                return REQUESTS.run(hub.editor, name, arguments, editable=hub.keeper.editable)
+        except (Error, Stopped) as error:
             if request.is_gesture:
                 hub.editor.notice = Notice.of(error)
             raise
@@ -116,8 +128,9 @@ class Pane(Shell):
         return f"<{type(self).__name__} on {repr(self._hub.editor.network)[1:]}"
 
     def close(self) -> None:
-        if self._sync in self._hub.syncs:
-            self._hub.syncs.remove(self._sync)
+        with self._turns.lock:
+            if self in self._hub.panes:
+                self._hub.panes.remove(self)
         close_lesson(self)
         super().close()
 

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import cache
 from inspect import signature
 from pathlib import Path
-from threading import RLock
 from typing import Any, NamedTuple
 
 import anywidget
@@ -17,12 +16,13 @@ from ipycytoscape import CytoscapeWidget
 from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error, ModelError
 from jt_widgets.support.names import suggestion
-from jt_widgets.widgets.live import Live
+from jt_widgets.support.progress import Stopped
+from jt_widgets.widgets.host import run_aside
+from jt_widgets.widgets.live import Live, Synced
+from jt_widgets.widgets.long_work import Progress
+from jt_widgets.widgets.turns import Turns
 
 _STATIC = Path(__file__).parent / "static"
-
-# JupyterLab delivers clicks on another thread than cells. One lock for all widgets cannot deadlock links.
-LOCK = RLock()
 
 
 @cache
@@ -58,10 +58,12 @@ class Shell(anywidget.AnyWidget):
     """The kernel owns all state. The browser sends batches of requests and gets one reply to each batch."""
 
     _esm: str | Path
+    _turns: Turns
     _canvas_id = traitlets.Unicode().tag(sync=True)
     _module = traitlets.Unicode().tag(sync=True)
     # A reply names the revision that it led to, so the browser knows when what it shows is current.
     _revision = traitlets.Int().tag(sync=True)
+    _progress = Synced[Progress | None](None)
     # It announces no change of its own, so a new value arrives only together with the whole state.
     _resend_id = Live[str](lambda self: self._resent_for, help="See anywidget/catch-up.ts.").tag(sync=True)
 
@@ -87,34 +89,42 @@ class Shell(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _batch(self, requests: Sequence[Request]) -> AbstractContextManager[object]:
-        """Surrounds the requests of one message, so that traits are synced once after them all."""
-        return nullcontext()
+        """The turn in which the requests of one message run."""
+        return self._turns.take()
+
+    def _stop(self) -> None:
+        """End the long work that is under way, if there is any."""
 
     def _receive(self, message: object, buffers: object = None) -> None:
         envelope = message if isinstance(message, dict) else {}
         view, listed = str(envelope.get("view")), envelope.get("requests")
-        if "resend" in envelope:
+        if "stop" in envelope:
+            self._stop()
+        elif "resend" in envelope:
             self._resend(str(envelope["resend"]), view, envelope.get("batch"))
-            return
-        requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
+        else:
+            requests = [_request(item) for item in (listed if isinstance(listed, list) else [None])]
+            run_aside(lambda: self._run(requests, view, envelope.get("id")))
+
+    def _run(self, requests: Sequence[Request], view: str, batch_id: object) -> None:
         results: list[dict[str, object]] = []
-        with LOCK:
-            try:
-                with self._batch(requests):
-                    for request in requests:
-                        results.append(self._result(request))
-            except BaseException as fault:
-                unanswered = len(requests) - len(results)
-                results += [{"error": f"The kernel stopped with {fault!r}.", "isFault": True}] * unanswered
-                raise
-            finally:
-                reply = {"reply": envelope.get("id"), "revision": self._revision, "results": results}
+        try:
+            with self._batch(requests):
+                for request in requests:
+                    results.append(self._result(request))
+        except BaseException as fault:
+            unanswered = len(requests) - len(results)
+            results += [{"error": f"The kernel stopped with {fault!r}.", "isFault": True}] * unanswered
+            raise
+        finally:
+            with self._turns.lock:
+                reply = {"reply": batch_id, "revision": self._revision, "results": results}
                 self._last_replies[view] = reply
                 self.send(reply)
 
     def _resend(self, resend_id: str, view: str, awaited_batch: object) -> None:
         """Make up for messages that Jupyter dropped. Running the batch again would undo a click."""
-        with LOCK:
+        with self._turns.lock:
             self._resent_for = resend_id
             self.send_state(set(self.keys) - {"_esm", "_css", "_module"})
             if (reply := self._last_replies.get(view)) and reply["reply"] == awaited_batch:
@@ -125,8 +135,13 @@ class Shell(anywidget.AnyWidget):
             if request.name in _SHELL_REQUESTS:
                 return {"value": _SHELL_REQUESTS.run(self, request.name, request.arguments)}
             return {"value": self._answer(request)}
-        except Error as error:
+        except (Error, Stopped) as error:
             return {"error": str(error)}
+
+    def _notify(self, name: str, old: object) -> None:
+        """Call the observers of a `Live` trait."""
+        new = getattr(self, name)
+        self.notify_change(traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change"))
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """The browser changes nothing except by request."""

@@ -7,7 +7,6 @@ from types import MethodType
 from typing import Any
 
 from ipycytoscape import CytoscapeWidget
-from traitlets import Bunch
 
 from jt_widgets import formats
 from jt_widgets.document import Editor
@@ -61,11 +60,10 @@ class Workbench(Pane):
         if evidence is not None:
             editor.observe(_with_evidence(editor.document, evidence))
             editor.forget_history()
-        self._panes: list[Pane] = []
         keeper = Keeper(editor, file, current_place(), filed)
         keeper.editable = bool(editable)
         super().__init__(Hub(editor, keeper), None, **traits)
-        self._hub.observers.append(self._announce)
+        self._hub.on_change = self._announce
 
     @_OnTheClass
     def open(cls: Any, path: str | PathLike[str], **options: Any) -> Any:
@@ -76,16 +74,16 @@ class Workbench(Pane):
         return cls(LinkedFile(path, may_create=bool(options.get("editable", True))), **options)
 
     def _assign_network(self, network: object) -> None:
-        with self._hub.change() as editor:
+        with self._hub.assignment() as editor:
             editor.assign(as_network(network))
 
     def _assign_evidence(self, evidence: Mapping[Any, object] | None) -> None:
-        with self._hub.change() as editor:
+        with self._hub.assignment() as editor:
             editor.observe(_with_evidence(editor.document, evidence))
             self._hub.keeper.file_findings()
 
     def _assign_editable(self, editable: bool) -> None:
-        with self._hub.change(is_gesture=False):
+        with self._hub.assignment(is_gesture=False):
             old, self._hub.keeper.editable = self.editable, bool(editable)
         self._notify("editable", old)
 
@@ -128,9 +126,7 @@ class Workbench(Pane):
 
     def pane(self, name: str, **traits: object) -> Pane:
         """A linked widget of one picture: "network", "moral", "triangulated" or "cliques"."""
-        self._panes = [pane for pane in self._panes if pane.comm is not None]
-        self._panes.append(Pane(self._hub, checked_pane(name), **traits))
-        return self._panes[-1]
+        return Pane(self._hub, checked_pane(name), **traits)
 
     def to_ipycytoscape(self, name: str = "network") -> CytoscapeWidget:
         """A plain `CytoscapeWidget` of one picture as it is now, to style as you like."""
@@ -140,13 +136,12 @@ class Workbench(Pane):
         """Write once, as `jt.save` does; a `.jt.json` file gets these findings, scenarios and order."""
         keeper = self._hub.keeper
         if keeper.file and keeper.file.is_at(path):
-            with self._hub.change():
+            with self._hub.assignment():
                 keeper.file_all()
             return None
         return save_over(self._solution.document, path, identifiers=identifiers)
 
-    def _announce(self, before: Solution) -> None:
-        now = self._solution
+    def _announce(self, before: Solution, now: Solution) -> None:
         if now.document.network is not before.document.network:
             self._notify("network", before.document.network)
         if now.document.evidence != before.document.evidence:
@@ -154,15 +149,13 @@ class Workbench(Pane):
         if now.posterior is not before.posterior:
             self._notify("posterior", before.posterior)
 
-    def _notify(self, name: str, old: object) -> None:
-        self.notify_change(Bunch(name=name, old=old, new=getattr(self, name), owner=self, type="change"))
-
     def close(self) -> None:
         # A constructor that raised leaves nothing to close.
         if hasattr(self, "_hub"):
-            for pane in self._panes:
+            for pane in [pane for pane in self._hub.panes if pane is not self]:
                 pane.close()
-            self._hub.observers.clear()
+            self._hub.on_change = None
+            self._stop()
             super().close()
 
 

@@ -37,13 +37,13 @@ _RUN_CELLS = f"""async (sources) => {{
 
 
 @contextmanager
-def jupyter(folder, application, *more_options):
+def jupyter(folder, application, *more_options, settings=None):
     """A server with an empty notebook; yields its address and its token."""
-    for plugin, settings in _SETTINGS.items():
+    for plugin, values in (_SETTINGS | (settings or {})).items():
         package, name = plugin.split(":")
         path = folder / ".jupyter_config_dir/lab/user-settings" / package / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(settings))
+        path.write_text(json.dumps(values))
     write_notebook(folder / "test.ipynb", [""])
     token, options = lab_options()
     with server(folder, "jupyter", application, *options, *more_options) as address:
@@ -64,8 +64,8 @@ def write_notebook(path, sources):
 
 
 @contextmanager
-def open_lab(browser, folder, *server_options, **page_options):
-    with jupyter(folder, "lab", *server_options) as (address, token):
+def open_lab(browser, folder, *server_options, settings=None, **page_options):
+    with jupyter(folder, "lab", *server_options, settings=settings) as (address, token):
         options = {"viewport": VIEWPORT, "permissions": ["clipboard-read", "clipboard-write"], **page_options}
         with browser.new_context(**options) as context:
             page = context.new_page()

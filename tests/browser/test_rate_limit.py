@@ -13,7 +13,13 @@ from tests.browser.readings import expect_reading
 LIMITS = {"iopub_msg_rate_limit": 100, "iopub_data_rate_limit": 10_000}
 TOOLS = """
 import ipywidgets
-from jt_widgets.widgets.shell import LOCK
+from contextlib import ExitStack
+from ipywidgets.widgets.widget import _instances
+def locked():
+    stack = ExitStack()
+    for widget in list(_instances.values()):
+        if hasattr(widget, "_turns"): stack.enter_context(widget._turns.lock)
+    return stack
 def flood(*_):
     slider = ipywidgets.IntSlider(max=1000)
     for slider.value in range(400): pass
@@ -50,7 +56,7 @@ def shared_lab(browser, tmp_path_factory):
 
 def run_undisturbed(lab, code):
     """Requests wait meanwhile, since the end of any request would let messages through again."""
-    lab.run("with LOCK:\n" + indent(code, "    "))
+    lab.run("with locked():\n" + indent(code, "    "))
 
 
 def drops(lab):
@@ -80,7 +86,7 @@ def test_a_page_that_lags_behind_the_kernel(lab):
     """JupyterLab then discards the server's warning, as if it came from an earlier kernel."""
     bench = lab.show(ASIA)
     lab.page.wait_for_timeout(500)
-    lab.page.evaluate(RUN_WITH_BACKLOG, "with LOCK: flood(); " + LAST)
+    lab.page.evaluate(RUN_WITH_BACKLOG, "with locked(): flood(); " + LAST)
     expect_reading(bench, "bronc = yes", "81.1%")
 
 

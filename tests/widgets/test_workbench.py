@@ -154,19 +154,6 @@ def test_a_lesson_opens_on_the_graph_where_the_numbers_cannot_be_narrated(bench)
     assert bench._opened.widget.algorithm == "triangulate"
 
 
-def test_conditioning_runs_only_when_chosen_and_reports_its_progress():
-    grid = jt.examples.grid(11)
-    exact = jt.JunctionTree(grid)
-    bench, reached = jt.Workbench(grid, memory_limit=0.85 * exact._solver.plan.memory), []
-    assert bench.posterior is None
-    bench.observe(lambda change: reached.append(change.new), "_progress")
-    gesture(bench, "choose_fallback", fallback="conditioning")
-    assert bench.posterior == exact.query()
-    assert (reached[0], reached[-2:]) == (0, [100, None])
-    gesture(bench, "choose_fallback", fallback="loopy")
-    assert "Approximate: loopy" in bench._repr_mimebundle_()[0]["image/svg+xml"]
-
-
 def test_an_open_lesson_follows_python(bench):
     gesture(bench, "open_lesson")
     bench.evidence = {"asia": "yes"}

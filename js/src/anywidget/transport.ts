@@ -1,4 +1,5 @@
 import { batch, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Progress } from "#messages";
 import type { Connection, Host, Request, Result, Transport } from "../kernel/transport";
 import { CatchUp } from "./catch-up";
 import { watchConnection } from "./connection";
@@ -18,6 +19,7 @@ export class WidgetTransport<State> implements Transport<State> {
   readonly connection: ReadonlySignal<Connection>;
   readonly isBehind: ReadonlySignal<boolean>;
   readonly fault = signal<string | null>(null);
+  readonly progress: ReadonlySignal<Progress | null>;
   readonly host: Host;
 
   private readonly view = randomId();
@@ -40,6 +42,7 @@ export class WidgetTransport<State> implements Transport<State> {
       notebook: manager?.context?.model,
     };
     this.revision = this.trait("_revision");
+    this.progress = this.trait("_progress");
     this.connection = watchConnection(model, closed);
     model.on("msg:custom", (message: Reply) => {
       if (!this.sent || message.reply !== this.sent.id) return;
@@ -80,6 +83,10 @@ export class WidgetTransport<State> implements Transport<State> {
         if (this.sent?.id === id) this.catchUp.start();
       });
     }
+  }
+
+  stop(): void {
+    this.model.send({ stop: true });
   }
 
   private trait<T>(name: string): ReadonlySignal<T> {

@@ -27,6 +27,7 @@ export type Given<A> = Record<string, never> extends A ? [args?: A] : [args: A];
 const NOTICEABLE_MS = 200;
 
 interface Pending extends Request {
+  isMergeable: boolean;
   settle: ((result: Result<unknown>) => void)[];
 }
 
@@ -67,6 +68,7 @@ export class Kernel<M extends Messages = ShellMessages> {
       return () => clearTimeout(timer);
     });
     closed.addEventListener("abort", stopTiming);
+    transport.progress?.subscribe(() => this.flush());
   }
 
   /** Settles with the batch that is under way, if there is one. */
@@ -92,7 +94,7 @@ export class Kernel<M extends Messages = ShellMessages> {
   ): Promise<Result<Value<M, N>>> {
     const last = this.waiting.at(-1);
     this.fault.value = null;
-    if (last?.name !== name) return this.request(name, merge(), true);
+    if (last?.name !== name) return this.request(name, merge(), true, true);
     last.arguments = merge(last.arguments);
     return new Promise((settle) => last.settle.push(settle));
   }
@@ -107,17 +109,41 @@ export class Kernel<M extends Messages = ShellMessages> {
     return this.request(name, args ?? {}, false);
   }
 
-  private request(name: string, args: object, isGesture: boolean): Promise<Result<unknown>> {
+  /** End the long work. The gestures that have queued up behind a stopped one go with it. */
+  stop(): void {
+    this.transport.stop?.();
+    if (this.sent.some(({ isGesture }) => isGesture)) this.dropGestures(() => true, "Stopped.");
+  }
+
+  /** Somebody who clicks again during long work does not want it done twice. Other gestures wait their turn. */
+  private repeatsLongWork({ name, arguments: args, isMergeable }: Pending): boolean {
+    if (name !== this.transport.progress?.peek()?.request) return false;
+    return isMergeable || this.sent.some((sent) => JSON.stringify(sent.arguments) === JSON.stringify(args));
+  }
+
+  private dropGestures(isDropped: (request: Pending) => boolean, error: string): void {
+    const dropped = this.waiting.filter((request) => request.isGesture && isDropped(request));
+    this.waiting = this.waiting.filter((request) => !dropped.includes(request));
+    for (const settle of dropped.flatMap((request) => request.settle)) settle({ error });
+  }
+
+  private request(
+    name: string,
+    args: object,
+    isGesture: boolean,
+    isMergeable = false,
+  ): Promise<Result<unknown>> {
     return new Promise((settle) => {
-      this.waiting.push({ name, arguments: args, isGesture, settle: [settle] });
+      this.waiting.push({ name, arguments: args, isGesture, isMergeable, settle: [settle] });
       this.flush();
     });
   }
 
   private flush(): void {
+    this.dropGestures((request) => this.repeatsLongWork(request), "This is under way already.");
     if (!this.sent.length && this.waiting.length) {
       [this.sent, this.waiting] = [this.waiting, []];
-      const requests = this.sent.map(({ settle, ...request }) => request);
+      const requests = this.sent.map(({ settle, isMergeable, ...request }) => request);
       this.transport.send(requests, (results) => batch(() => this.receive(results)));
     }
     this.hasGesture.value = [...this.sent, ...this.waiting].some(({ isGesture }) => isGesture);

@@ -1,4 +1,5 @@
 import type { ReadonlySignal, Signal } from "@preact/signals";
+import type { Progress } from "#messages";
 
 export interface Request {
   name: string;
@@ -23,6 +24,9 @@ export interface Transport<State> {
   readonly connection?: ReadonlySignal<Connection>;
   readonly isBehind?: ReadonlySignal<boolean>;
   readonly fault?: Signal<string | null>;
+  /** Only a transport whose work can take long needs these two. */
+  readonly progress?: ReadonlySignal<Progress | null>;
+  stop?(): void;
   readonly host?: Host;
 }
 

@@ -6,6 +6,7 @@ import { useKernel } from "../kernel/hooks";
 import { IconButton } from "./Button";
 import { guardDoubleClicks } from "./double-click";
 import { focused } from "./focus";
+import { LongWork } from "./LongWork";
 
 const FullContext = createContext<Signal<boolean>>(null as never);
 
@@ -68,6 +69,7 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
       onKeyDown={onKeyDown}
     >
       <FullContext.Provider value={isFull}>{children}</FullContext.Provider>
+      <LongWork />
     </section>
   );
 }

@@ -6,7 +6,6 @@ export function StatusLine(): VNode {
   const bench = useBench();
   const { kernel } = bench;
   const { findings, probability, file, saveFailure, editable } = bench.status.value;
-  const progress = kernel.trait("_progress").value;
   const keepingFocus = (act: () => unknown) => (): void => {
     bench.camera.element?.focus({ preventScroll: true });
     act();
@@ -31,7 +30,6 @@ export function StatusLine(): VNode {
         ))}
       </span>
       {kernel.isSlow.value && <span class="jt-hint">Waiting for the kernel…</span>}
-      {progress !== null && <progress aria-label="Conditioning" max={100} value={progress} />}
       {probability !== null && (
         <span
           class="jt-number"

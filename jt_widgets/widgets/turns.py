@@ -1,0 +1,45 @@
+"""The lock of one workbench or lesson. Cells and gestures run on different threads."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Condition, get_ident
+
+
+class Turns:
+    """One thread at a time has the turn to change the state, however long that takes.
+
+    `lock` itself is held only to pass the turn on and to write traits, so the browser can be told the state
+    in the middle of a turn. Users' code runs with neither, so linked widgets cannot deadlock.
+    """
+
+    def __init__(self) -> None:
+        self.lock = Condition()
+        self._owner: int | None = None
+        self._afterwards: list[Callable[[], None]] = []
+
+    @contextmanager
+    def take(self, while_waiting: Callable[[], None] = lambda: None) -> Iterator[bool]:
+        """Gives whether it had to wait. A thread that has the turn can take it again."""
+        if self._owner == get_ident():
+            yield False
+            return
+        afterwards: list[Callable[[], None]] = []
+        try:
+            with self.lock:
+                has_waited = self._owner is not None
+                while not self.lock.wait_for(lambda: self._owner is None, timeout=0.05):
+                    while_waiting()
+                self._owner, self._afterwards = get_ident(), afterwards
+            yield has_waited
+        finally:
+            with self.lock:
+                # An interrupt may have ended the wait for somebody else's turn.
+                if self._owner == get_ident():
+                    self._owner = None
+                    self.lock.notify_all()
+            for call in afterwards:
+                call()
+
+    def afterwards(self, call: Callable[[], None]) -> None:
+        """Call this once the present turn is over."""
+        self._afterwards.append(call)

@@ -1,0 +1,141 @@
+"""Progress, Stop and the locks, with threads in the place of the kernel's."""
+
+import base64
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
+
+import pytest
+import traitlets
+
+import jt_widgets as jt
+from jt_widgets.support.progress import Stopped
+from jt_widgets.widgets import long_work
+from tests.widgets.browser_side import gesture
+
+# Only a deadlock takes this many seconds.
+NEVER = 60
+
+
+@pytest.fixture(autouse=True)
+def _all_work_is_long(monkeypatch):
+    monkeypatch.setattr(long_work, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(long_work, "_SECONDS_BETWEEN_REPORTS", 0)
+
+
+@pytest.fixture
+def pool():
+    threads = ThreadPoolExecutor(2)
+    yield threads
+    threads.shutdown(wait=False)
+
+
+@pytest.fixture
+def sliced():
+    """A workbench whose network fits only in slices."""
+    grid = jt.examples.grid(11)
+    return jt.Workbench(grid, memory_limit=0.85 * jt.JunctionTree(grid)._solver.plan.memory)
+
+
+def on_progress(bench, act):
+    bench.observe(lambda change: change.new and act(change.new), "_progress")
+
+
+def assert_stops(bench, request, **arguments):
+    before, could_undo = bench._hub.editor.solution, bench._status["canUndo"]
+    on_progress(bench, lambda _: bench._receive({"stop": True}))
+    assert gesture(bench, request, **arguments) == {"error": "Stopped. Nothing was changed."}
+    assert (bench._hub.editor.solution, bench._status["canUndo"]) == (before, could_undo)
+    assert bench._progress is None
+    bench.unobserve_all("_progress")
+
+
+def test_conditioning_runs_only_when_chosen_and_reports_its_progress(sliced):
+    assert sliced.posterior is None
+    shares = []
+    on_progress(sliced, lambda progress: shares.append(progress["share"]))
+    gesture(sliced, "choose_fallback", fallback="conditioning")
+    assert sliced.posterior == jt.JunctionTree(sliced.network).query()
+    assert (shares[0], shares[-1], sliced._progress) == (0, 1, None)
+    gesture(sliced, "choose_fallback", fallback="loopy")
+    assert "Approximate: loopy" in sliced._repr_mimebundle_()[0]["image/svg+xml"]
+
+
+@pytest.mark.parametrize("fallback", ["conditioning", "gibbs", "loopy", "mean-field"])
+def test_a_fallback_stops_and_so_does_a_click_under_it(sliced, fallback):
+    assert_stops(sliced, "choose_fallback", fallback=fallback)
+    assert sliced._hub.editor.means.fallback is None
+    gesture(sliced, "choose_fallback", fallback=fallback)
+    assert_stops(sliced, "toggle", clicks=[["X0_0", "0"]])
+    gesture(sliced, "toggle", clicks=[["X0_0", "0"]])
+    assert sliced.posterior["X0_0"]["0"] == 1
+
+
+def test_a_fit_a_search_and_an_analysis_stop():
+    bench = jt.Workbench(jt.examples.grid(4))
+    assert_stops(bench, "set_order", order="anneal")
+    bench = jt.Workbench(jt.examples.asia())
+    assert_stops(bench, "weigh_methods")
+    file = {"file_name": "cases.csv", "base64": base64.b64encode(b"asia,tub\nyes,no\nno,\n").decode()}
+    hidden = [name for name in bench.network if name not in ("asia", "tub")]
+    options = {"method": "counts", "amount": "", "weights": None, "hidden": hidden, "columns": []}
+    assert_stops(bench, "fit_upload", **file, **options)
+
+
+def test_a_stop_that_comes_too_late_stops_nothing_else(sliced):
+    sliced._receive({"stop": True})
+    assert gesture(sliced, "choose_fallback", fallback="loopy") == {"value": None}
+
+
+def test_stop_raises_in_the_cell_whose_assignment_it_ends(sliced):
+    gesture(sliced, "choose_fallback", fallback="conditioning")
+    on_progress(sliced, lambda _: sliced._receive({"stop": True}))
+    with pytest.raises(Stopped):
+        sliced.evidence = {"X0_0": "0"}
+    assert sliced.evidence == {}
+
+
+def test_an_assignment_ends_the_long_work_of_a_gesture(sliced, pool, monkeypatch):
+    has_begun, query = Event(), jt.JunctionTree.query
+
+    def endless(tree, evidence, **options):
+        while options.get("work_limit"):
+            query(tree, evidence, **options)
+            has_begun.set()
+        return query(tree, evidence)
+
+    monkeypatch.setattr(jt.JunctionTree, "query", endless)
+    chosen = pool.submit(gesture, sliced, "choose_fallback", fallback="conditioning")
+    assert has_begun.wait(NEVER)
+    assert (sliced.evidence, sliced.pane("moral")._progress["doing"]) == ({}, "Conditioning")
+    sliced.evidence = {"X0_0": "0"}
+    chosen.exception(NEVER)
+    assert (sliced.evidence, sliced._status["fallback"]) == ({"X0_0": "0"}, None)
+    assert sliced._status["notice"]["text"].startswith("Conditioning was stopped, because Python")
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "values"),
+    [(jt.Workbench, "evidence", [{"tub": "yes"}, {"tub": "no"}]), (jt.Lesson, "step", [1, 2])],
+)
+def test_observers_run_side_by_side_and_may_change_each_others_widget(pool, kind, name, values):
+    a, b, both = kind(jt.examples.asia()), kind(jt.examples.asia()), Barrier(2, timeout=NEVER)
+
+    def observer(change):
+        if change.new == values[0]:
+            both.wait()
+            setattr(b if change.owner is a else a, name, values[1])
+
+    a.observe(observer, name)
+    b.observe(observer, name)
+    for assigned in [pool.submit(setattr, widget, name, values[0]) for widget in (a, b)]:
+        assigned.result(NEVER)
+    assert getattr(a, name) == getattr(b, name) == values[1]
+
+
+def test_a_gesture_calls_the_observers_of_a_lesson_outside_its_lock(pool):
+    lesson = jt.Lesson(jt.examples.asia())
+    follower = jt.Lesson(jt.examples.asia())
+    traitlets.link((lesson, "step"), (follower, "step"))
+    lesson.observe(lambda _: pool.submit(setattr, lesson, "exercise", True).result(NEVER), "step")
+    gesture(lesson, "go", index=3)
+    assert (follower.step, lesson.exercise) == (3, True)
