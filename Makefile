@@ -1,10 +1,10 @@
-# Each target makes the virtual environment that it needs. Only `lint` and `build` need Node.
+# Each target makes the virtual environment that it needs. Only `lint`, `test-js` and `build` need Node.
 PYTHON ?= python3
 LAB := .venv/lab
 DEV := .venv/dev
 LOWEST := .venv/lowest
 
-.PHONY: lab test test-lowest lint build bench
+.PHONY: lab test test-lowest test-js lint build bench
 
 lab: $(LAB)/installed
 	$(LAB)/bin/jupyter lab notebooks/01-tour.ipynb $(ARGS)
@@ -14,6 +14,9 @@ test: $(DEV)/installed
 
 test-lowest: $(LOWEST)/installed
 	$(LOWEST)/bin/python -m pytest -n 2 --dist loadscope $(ARGS)
+
+test-js: js/node_modules
+	cd js && npm test
 
 lint: $(DEV)/installed js/node_modules
 	$(DEV)/bin/ruff check

@@ -9,7 +9,7 @@ from jt_widgets.learning import FitResult
 from jt_widgets.queries.explanations import Explanation, Explanations
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.names import listing
-from jt_widgets.support.numerals import from_log, percentages
+from jt_widgets.support.numerals import fixed, from_log, percentages, short
 
 _MOST_COLUMNS = 40
 _MOST_SAMPLES = 10
@@ -41,7 +41,7 @@ def _explanations(explanations: Explanations) -> dict[str, str]:
 def _columns(columns: Columns) -> dict[str, str]:
     headings = list(columns)[:_MOST_COLUMNS]
     cells = zip(*(columns[heading][:_MOST_SAMPLES] for heading in headings), strict=True)
-    rows = [[f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row] for row in cells]
+    rows = [[short(cell) if isinstance(cell, float) else str(cell) for cell in row] for row in cells]
     caption = f"{len(rows)} of {columns.row_count:,} rows, {len(headings)} of {len(columns):,} columns."
     return html_table(caption, headings, rows, len(rows))
 
@@ -52,13 +52,13 @@ def _tests(tests: RankedTests) -> dict[str, str]:
     rows = (
         [
             name,
-            f"{tests.bits[name]:.3g}",
-            *([f"{costs[name]:g}", f"{score:.3g}"] if costs else []),
+            short(tests.bits[name], 3),
+            *([f"{costs[name]:g}", short(score, 3)] if costs else []),
             _bar(score, best),
         ]
         for name, score in tests.items()
     )
-    caption = f"What each test tells about {tests.target}, of {tests.entropy:.3g} bits still unknown."
+    caption = f"What each test tells about {tests.target}, of {short(tests.entropy, 3)} bits still unknown."
     headings = ["test", "bits", *(["cost", "bits per cost"] if costs else []), ""]
     return html_table(caption, headings, rows, len(tests))
 
@@ -76,9 +76,8 @@ def _reasons(reasons: Reasons) -> dict[str, str]:
         ]
         for effect in reasons.effects
     ]
-    caption = (
-        f"Conflict among the findings: {reasons.conflict:z.2f} bits; above 0 they speak against one another."
-    )
+    conflict = fixed(reasons.conflict, 2)
+    caption = f"Conflict among the findings: {conflict} bits; above 0 they speak against one another."
     if reasons.separated:
         caption += f" Separated from {reasons.target}: {listing(sorted(reasons.separated))}."
     headings = ["retracted", *(f"{reasons.target} = {state}" for state in reasons.marginal), "change", ""]
@@ -123,9 +122,8 @@ def _local_mode(mode: LocalMode) -> dict[str, str]:
 
 @mime_bundle.register
 def _methods(comparison: MethodComparison) -> dict[str, str]:
-    caption = (
-        f"Errors in the marginals, against the exact answer, which took {comparison.exact_seconds:.2g} s."
-    )
+    seconds = short(comparison.exact_seconds, 2)
+    caption = f"Errors in the marginals, against the exact answer, which took {seconds} s."
     headings = ["method", "largest error", "mean error", "seconds", "converged", "remark"]
     return html_table(caption, headings, map(_method_cells, comparison), len(comparison))
 
@@ -133,12 +131,12 @@ def _methods(comparison: MethodComparison) -> dict[str, str]:
 def _method_cells(row: MethodRow) -> list[str]:
     if row.refusal:
         return [row.method, "", "", "", "refused", row.refusal]
-    figures = (f"{figure:.2g}" for figure in (row.largest_error, row.mean_error, row.seconds))
+    figures = (short(figure, 2) for figure in (row.largest_error, row.mean_error, row.seconds))
     return [row.method, *figures, "yes" if row.converged else "no", row.summary]
 
 
 def _points(distance: float) -> str:
-    return f"{100 * distance:.1f} points"
+    return f"{fixed(100 * distance, 1)} points"
 
 
 def _bar(value: float, longest: float) -> Markup:

@@ -10,7 +10,7 @@ from jt_widgets.drawing.placement import placed
 from jt_widgets.drawing.svg import scene_svg
 from jt_widgets.model import Factor, Network
 from jt_widgets.queries import JunctionTree, Posterior
-from jt_widgets.support.numerals import count
+from jt_widgets.support.numerals import count, short
 
 # A picture of more would swell the notebook, and be too small to read.
 MOST_DRAWN = 150
@@ -47,5 +47,5 @@ def _posterior(posterior: Posterior) -> dict[str, str]:
 @mime_bundle.register
 def _factor(factor: Factor) -> dict[str, str]:
     cells = zip(product(*factor.states.values()), factor.values.flat, strict=True)
-    rows = ([*states, f"{value:.6g}"] for states, value in cells)
+    rows = ([*states, short(value, 6)] for states, value in cells)
     return html_table("", [*factor.variables, "value"], rows, factor.values.size)

@@ -7,6 +7,7 @@ from jt_widgets.analysis import Entry, Sensitivity
 from jt_widgets.drawing.markup import Markup, svg_picture, svg_text, tag
 from jt_widgets.drawing.scene import clipped
 from jt_widgets.drawing.svg import INK, MUTED
+from jt_widgets.support.numerals import short
 
 _BARS, _AMOUNT = 12, 0.1
 _WIDTH, _MARGIN, _TOP, _ROW = 820, 16, 62, 32
@@ -27,9 +28,9 @@ def tornado_svg(sensitivity: Sensitivity) -> str:
 
     def row(entry: Entry, y: int) -> Iterator[Markup]:
         given = ", ".join(f"{parent} = {state}" for parent, state in entry.parent_states.items())
-        label, value = f"{entry.variable} = {entry.state}", f": {entry.value:.4g}"
+        label, value = f"{entry.variable} = {entry.state}", f": {short(entry.value)}"
         condition = given and f"given {given}"
-        yield tag("title", f"{label}{value} {condition}\nderivative {entry.derivative:.3g}")
+        yield tag("title", f"{label}{value} {condition}\nderivative {short(entry.derivative, 3)}")
         yield svg_text(clipped(label, _LABEL_WIDTH - 50, 12) + value, _MARGIN, y + (13 if given else 20))
         yield svg_text(clipped(condition, _LABEL_WIDTH, 10), _MARGIN, y + 26, font_size=10, fill=MUTED)
         colours = (_LOWERED, _RAISED) if entry.derivative > 0 else (_RAISED, _LOWERED)
@@ -38,10 +39,12 @@ def tornado_svg(sensitivity: Sensitivity) -> str:
         ):
             width = max(0.0, x_of(end) - x_of(start))
             yield tag("rect", x=x_of(start), y=y + 6, width=width, height=_ROW - 12, fill=colour)
-        yield svg_text(f"{entry.low:.{digits}g}", x_of(entry.low) - 5, y + 20, fill=MUTED, text_anchor="end")
-        yield svg_text(f"{entry.high:.{digits}g}", x_of(entry.high) + 5, y + 20, fill=MUTED)
+        yield svg_text(short(entry.low, digits), x_of(entry.low) - 5, y + 20, fill=MUTED, text_anchor="end")
+        yield svg_text(short(entry.high, digits), x_of(entry.high) + 5, y + 20, fill=MUTED)
 
-    title = clipped("P({} = {})".format(*sensitivity.target), _WIDTH - 200) + f" = {probability:.{digits}g}"
+    title = (
+        clipped("P({} = {})".format(*sensitivity.target), _WIDTH - 200) + f" = {short(probability, digits)}"
+    )
     key = [
         "Its range as one table entry is ",
         tag("tspan", "■", fill=_LOWERED),

@@ -12,7 +12,7 @@ from jt_widgets.drawing.routing import routed
 from jt_widgets.drawing.scene import Box, Link, Scene, clipped, link, text_width, wrapped
 from jt_widgets.drawing.tree_layout import tree_columns
 from jt_widgets.model import Network
-from jt_widgets.support.numerals import count
+from jt_widgets.support.numerals import counted
 
 _LINE_HEIGHT = 16
 _MOST_LINES = 8
@@ -87,7 +87,7 @@ def _box(
     font_size = 13 if kind == "clique" else 11
     lines = _title_lines([titles[name] for name in variables], font_size) or ["∅"]
     cells = prod(len(network.states[name]) for name in variables)
-    caption = f"{count(cells)} cell{'s' * (cells != 1)}"
+    caption = counted(cells, "cell")
     text = max(text_width(caption, 10), *(text_width(line, font_size) for line in lines))
     return {
         "id": id,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from jt_widgets.model import BayesianNetwork
 from jt_widgets.support.display import Displayable
 from jt_widgets.support.names import listing
+from jt_widgets.support.numerals import counted
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,15 +38,15 @@ class FitResult(Displayable):
 
     @property
     def outline(self) -> str:
-        tables = _counted(len(self.network) - len(self.kept), "table")
-        clauses = [f"Fitted {tables} to {_counted(self.rows, 'row')}"]
+        tables = counted(len(self.network) - len(self.kept), "table")
+        clauses = [f"Fitted {tables} to {counted(self.rows, 'row')}"]
         if self.cases != self.rows:
             clauses[0] += f" of total weight {self.cases:,.10g}"
         if self.gaps:
-            clauses[0] += f" with {_counted(self.gaps, 'gap')}"
+            clauses[0] += f" with {counted(self.gaps, 'gap')}"
         clauses[0] += f" by {self.method}"
         if len(self.log_likelihoods) > 1 or not self.converged:
-            iterations = _counted(len(self.log_likelihoods) - 1, "iteration")
+            iterations = counted(len(self.log_likelihoods) - 1, "iteration")
             clauses.append(
                 f"EM {'converged in' if self.converged else 'had not converged after'} {iterations}"
             )
@@ -64,7 +65,7 @@ class FitResult(Displayable):
         named = [_row_name(*row) for row in self.empty_rows[:most]]
         if more := self.empty_row_count - len(named):
             named.append(f"and {more:,} more")
-        heading = f"{_counted(self.empty_row_count, 'table row')} had no data:"
+        heading = f"{counted(self.empty_row_count, 'table row')} had no data:"
         return f"{heading}{separator}{f',{separator}'.join(named)}."
 
     def __repr__(self) -> str:
@@ -73,7 +74,3 @@ class FitResult(Displayable):
 
 def _row_name(node: str, condition: dict[str, str]) -> str:
     return f"P({node} | {', '.join(map(' = '.join, condition.items()))})"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,7 @@ import numpy as np
 from jt_widgets.lessons.formula import Math, plain
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
-from jt_widgets.support.numerals import from_log
+from jt_widgets.support.numerals import from_log, short
 from jt_widgets.textbook.table import Table
 
 _MOST_TERMS = 8
@@ -83,9 +83,7 @@ def cell_text(table: Table, cell: int = 0) -> str:
     value = table.numbers.float_at(cell)
     if value is None or (value and not 1e-4 <= value < 1e9):
         return from_log(table.numbers.log_at(cell))
-    if value >= 1e4:
-        return f"{value:.0f}"
-    return next((text for digits in (4, 6, 9) if (text := f"{value:.{digits}g}") != "1"), "1")
+    return short(value)
 
 
 def _assignment(table: Table, cell: int) -> dict[str, int]:

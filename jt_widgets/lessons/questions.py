@@ -8,9 +8,10 @@ from typing import Literal, TypeAlias, TypeGuard
 
 from jt_widgets.lessons.named_table import NamedTable
 from jt_widgets.lessons.picture import Picture
-from jt_widgets.lessons.wording import counted, dashed, joined
+from jt_widgets.lessons.wording import dashed, joined
 from jt_widgets.model.labels import Labelled
 from jt_widgets.support.errors import ModelError
+from jt_widgets.support.numerals import counted
 from jt_widgets.support.typed_numbers import as_number
 
 # Three significant digits are enough.

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from jt_widgets.support.numerals import count
-
 _MOST_NAMED = 10
 
 
@@ -22,10 +20,6 @@ def braced(variables: Iterable[str]) -> str:
 
 def dashed(pairs: Iterable[tuple[str, str]]) -> str:
     return joined(f"{a}–{b}" for a, b in pairs)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{count(number)} {noun}{'s' * (number != 1)}"
 
 
 def which_rows(first: int, shown: int, total: int) -> str:

@@ -14,6 +14,7 @@ from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.immutable import Immutable
 from jt_widgets.support.names import listing
+from jt_widgets.support.numerals import short
 
 
 class SoftFinding(Immutable):
@@ -171,4 +172,4 @@ def describe_finding(name: str, finding: Finding, states: tuple[str, ...]) -> st
     if excluded := ruled_out(finding, states):
         return f"{name} ≠ {', '.join(excluded)}"
     kind = finding_kind(finding, states)
-    return f"{name}: {kind} ({', '.join(f'{value:.3g}' for value in finding.values)})"
+    return f"{name}: {kind} ({', '.join(short(value, 3) for value in finding.values)})"

@@ -1,7 +1,29 @@
-"""Probabilities and sizes as people read them."""
+"""Probabilities and sizes as people read them.
+
+The browser has some of the same formats in js/src/ui/numerals.ts. Both are tested on tests/numerals.json.
+"""
 
 from collections.abc import Iterable
 from math import floor, log
+
+import numpy as np
+
+# A half rounds away from zero, as on paper, even where floating point has left it just short.
+_NUDGE = 1 + 1e-14
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value * _NUDGE:z.{decimals}f}"
+
+
+def short(value: float, digits: int = 4) -> str:
+    """A few significant digits, and more where fewer would round to exactly 1 or cut into a whole number."""
+    rounded = float(f"{value * _NUDGE:.{digits}g}")
+    if rounded == 1 and value != 1 and digits < 12:
+        return short(value, digits + 2)
+    if rounded and not 1e-4 <= abs(rounded) < 1e9:
+        return np.format_float_scientific(rounded, trim="-", exp_digits=1).replace("+", "")
+    return fixed(value, 0) if abs(rounded) >= 10**digits else f"{rounded:z.12g}"
 
 
 def percentages(distribution: Iterable[float]) -> list[str]:
@@ -9,7 +31,7 @@ def percentages(distribution: Iterable[float]) -> list[str]:
     probabilities = list(distribution)
     # A probability may round to exactly 1 while another state is still possible.
     certain = sum(probability > 0 for probability in probabilities) == 1
-    texts = [f"{probability:.1%}" for probability in probabilities]
+    texts = [f"{fixed(100 * probability, 1)}%" for probability in probabilities]
     return [
         "<0.1%"
         if text == "0.0%" and probability > 0
@@ -26,14 +48,18 @@ def from_log(natural_log: float) -> str:
         return "0"
     log10 = natural_log / log(10)
     if -4 <= log10 < 4:
-        return f"{10**log10:.4g}"
-    mantissa, _, carry = f"{10 ** (log10 - floor(log10)):.3e}".partition("e")
+        return f"{10**log10 * _NUDGE:.4g}"
+    mantissa, _, carry = f"{10 ** (log10 - floor(log10)) * _NUDGE:.3e}".partition("e")
     return f"{mantissa}e{floor(log10) + int(carry)}"
 
 
 def count(number: int) -> str:
     """A whole number with separators, or in scientific form once that is shorter."""
     return f"{number:,}" if number < 10**12 else from_log(log(number))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{count(number)} {noun}{'s' * (number != 1)}"
 
 
 def duration(seconds: float) -> str:

@@ -1,10 +1,19 @@
 import { type ComponentChildren, createContext, render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { MONITOR } from "#messages";
 import { KernelContext } from "../kernel/hooks";
 import { Kernel, type Messages } from "../kernel/kernel";
 import type { Transport } from "../kernel/transport";
 
 export const DarkContext = createContext(false);
+
+/** For the stylesheet, so that a monitor fills exactly the box that Python laid out for it. */
+const MONITOR_STYLE = {
+  "--jt-header": `${MONITOR.header}px`,
+  "--jt-row": `${MONITOR.row}px`,
+  "--jt-padding": `${MONITOR.padding}px`,
+  "--jt-most-rows": MONITOR.mostRows,
+};
 
 /** Show `content` in `el`, on the transport that `connect` makes. The function returned takes it away. */
 export function mount<M extends Messages>(
@@ -38,6 +47,7 @@ function Themed({ children }: { children: ComponentChildren }): VNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: it only stops events, and offers no action.
     <div
       class={`jt tex2jax_ignore mathjax_ignore ${isDark ? "jt-dark" : ""}`}
+      style={MONITOR_STYLE}
       data-lm-suppress-shortcuts="true"
       onKeyDown={(event) => event.stopPropagation()}
     >

@@ -1,20 +1,31 @@
+/** The same formats as in jt_widgets/support/numerals.py. Both are tested on tests/numerals.json. */
+
+// A half rounds away from zero, as on paper, even where floating point has left it just short.
+const NUDGE = 1 + 1e-14;
+
+export function fixed(value: number, decimals: number): string {
+  return (value * NUDGE).toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
+}
+
 /** One decimal each, but 0.0% only for the impossible and 100.0% only for the certain. */
 export function percentages(distribution: ArrayLike<number>): string[] {
   const probabilities = Array.from(distribution);
   // A probability may round to exactly 1 while another state is still possible.
   const isCertain = probabilities.filter((probability) => probability > 0).length === 1;
   return probabilities.map((probability) => {
-    const text = `${(100 * probability).toFixed(1)}%`;
+    const text = `${fixed(100 * probability, 1)}%`;
     if (text === "0.0%" && probability > 0) return "<0.1%";
     return text === "100.0%" && !isCertain ? ">99.9%" : text;
   });
 }
 
-/** A few significant digits, and more where fewer would round to exactly 1. */
+/** A few significant digits, and more where fewer would round to exactly 1 or cut into a whole number. */
 export function short(value: number, digits = 4): string {
-  const rounded = Number(value.toPrecision(digits));
+  const rounded = Number((value * NUDGE).toPrecision(digits));
+  const size = Math.abs(rounded);
   if (rounded === 1 && value !== 1 && digits < 12) return short(value, digits + 2);
-  return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+  if (rounded && (size < 1e-4 || size >= 1e9)) return rounded.toExponential().replace("+", "");
+  return size >= 10 ** digits ? fixed(value, 0) : String(rounded);
 }
 
 export function plural(count: number, noun: string): string {

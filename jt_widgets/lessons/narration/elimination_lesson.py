@@ -10,9 +10,9 @@ from jt_widgets.lessons.formula import Formula
 from jt_widgets.lessons.lesson_setting import Setting
 from jt_widgets.lessons.narration.bucket_run import BucketRun
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import counted, joined
+from jt_widgets.lessons.wording import joined
 from jt_widgets.model import Factor
-from jt_widgets.support.numerals import count
+from jt_widgets.support.numerals import count, counted
 
 
 class VariableElimination(BucketRun):

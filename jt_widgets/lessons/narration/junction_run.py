@@ -14,10 +14,10 @@ from jt_widgets.lessons.narration.base import Calculation
 from jt_widgets.lessons.narration.graph_pictures import tree_picture
 from jt_widgets.lessons.picture import Line, Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import braced, clique_name, counted, joined
+from jt_widgets.lessons.wording import braced, clique_name, joined
 from jt_widgets.model.evidence import describe_finding
 from jt_widgets.queries import Posterior
-from jt_widgets.support.numerals import count
+from jt_widgets.support.numerals import count, counted
 from jt_widgets.textbook.final_posterior import posterior_of
 from jt_widgets.textbook.propagation import Event, Pass
 

@@ -13,9 +13,10 @@ from jt_widgets.lessons.narration.base import Narration
 from jt_widgets.lessons.narration.graph_pictures import graph_lines, highlighted, marking
 from jt_widgets.lessons.picture import Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import braced, counted, dashed, joined
+from jt_widgets.lessons.wording import braced, dashed, joined
 from jt_widgets.structure.chordality import maximum_cardinality_search
 from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.numerals import counted
 
 _MOST_VISITS = 20_000
 

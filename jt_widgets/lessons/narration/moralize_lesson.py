@@ -13,8 +13,9 @@ from jt_widgets.lessons.narration.graph_pictures import highlighted
 from jt_widgets.lessons.picture import Line, LineKind, Picture
 from jt_widgets.lessons.questions import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import counted, dashed, joined
+from jt_widgets.lessons.wording import dashed, joined
 from jt_widgets.structure import marriages
+from jt_widgets.support.numerals import counted
 
 _MOST_FACTORS = 10
 

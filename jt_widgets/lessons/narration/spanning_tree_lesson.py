@@ -12,10 +12,11 @@ from jt_widgets.lessons.narration.base import Narration, clique_symbol, factor_s
 from jt_widgets.lessons.narration.graph_pictures import highlighted, tree_picture
 from jt_widgets.lessons.picture import Line, Picture
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import braced, clique_name, counted, joined, which_rows
+from jt_widgets.lessons.wording import braced, clique_name, joined, which_rows
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure.spanning_tree import holders, maximum_spanning_tree
 from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.numerals import counted
 
 _MOST_PAIRS = 300_000
 _MOST_DRAWN = 40

@@ -10,11 +10,11 @@ from jt_widgets.lessons.narration.base import Narration
 from jt_widgets.lessons.narration.graph_pictures import elimination_picture, highlighted, induced_graph
 from jt_widgets.lessons.questions import MOST_ASKED_VARIABLES, EdgeQuestion
 from jt_widgets.lessons.step import Cue, Listing, Step
-from jt_widgets.lessons.wording import braced, clique_name, counted, dashed, joined
+from jt_widgets.lessons.wording import braced, clique_name, dashed, joined
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import candidate_scores
 from jt_widgets.structure.cliques import containing_steps
-from jt_widgets.support.numerals import count
+from jt_widgets.support.numerals import count, counted
 
 _SCORES = {
     "min-fill": "Fill-ins",

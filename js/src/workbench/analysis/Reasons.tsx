@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Why } from "#messages";
-import { percentages, plural } from "../../ui/numerals";
+import { fixed, percentages, plural } from "../../ui/numerals";
 import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
@@ -28,7 +28,7 @@ export function Reasons(): VNode {
               <Effects why={why} state={state} />
               {why.effects.length > 1 && (
                 <Remark>
-                  <b>Conflict: {why.conflict.toFixed(2)} bits.</b>{" "}
+                  <b>Conflict: {fixed(why.conflict, 2)} bits.</b>{" "}
                   {why.conflict > 0.005
                     ? "These findings are less likely together than apart: a rare case, or a mistake."
                     : "The findings do not contradict one another."}
@@ -59,7 +59,7 @@ function Effects({ why: { marginal, effects }, state }: { why: Why; state: numbe
     return <Remark>There are no findings yet. Click some states to see what each one does.</Remark>;
   const change = (without: number[]): number => 100 * ((marginal[state] ?? 0) - (without[state] ?? 0));
   const signed = (points: number): string =>
-    `${points >= 0.05 ? "+" : points <= -0.05 ? "−" : ""}${Math.abs(points).toFixed(1)}`;
+    `${points >= 0.05 ? "+" : points <= -0.05 ? "−" : ""}${fixed(Math.abs(points), 1)}`;
   return (
     <Table label="Effects of the findings" headings={["if retracted", "it would be", "effect, in points"]}>
       <tr class="is-chosen">

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Button, IconButton } from "../../ui/Button";
+import { fixed } from "../../ui/numerals";
 import { useAnswer, useBench } from "../bench";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
@@ -91,7 +92,7 @@ export function Scenarios(): VNode {
                     </td>
                     <td class="jt-number">{texts[0]}</td>
                     <td class="jt-number">{texts[1]}</td>
-                    <Share of={distance}>{distance.toFixed(3)}</Share>
+                    <Share of={distance}>{fixed(distance, 3)}</Share>
                   </tr>
                 ))}
               </Table>

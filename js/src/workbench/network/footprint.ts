@@ -1,5 +1,6 @@
-/** As in jt_widgets/model/footprint.py, which sizes the boxes. */
-export const MONITOR = { header: 26, row: 19, padding: 3, mostRows: 12 };
+import { MONITOR } from "#messages";
+
+export { MONITOR };
 
 /** The states that a monitor has room for: all of them, or else the most probable. */
 export function shownStates(count: number, marginal: ArrayLike<number>): number[] {

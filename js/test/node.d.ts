@@ -1,0 +1,14 @@
+// The few parts of Node that the tests use. Its own types would let the source use Node's globals too.
+declare module "node:test" {
+  export interface TestContext {
+    mock: { timers: { enable(options: { apis: string[] }): void; tick(milliseconds: number): void } };
+  }
+  export function test(name: string, run: (context: TestContext) => unknown): void;
+}
+
+declare module "node:assert/strict" {
+  export function deepEqual(actual: unknown, expected: unknown, message?: string): void;
+  export function equal(actual: unknown, expected: unknown, message?: string): void;
+  export function match(actual: unknown, pattern: RegExp): void;
+  export function ok(value: unknown): void;
+}

@@ -1,0 +1,14 @@
+import { deepEqual } from "node:assert/strict";
+import { test } from "node:test";
+import cases from "../../tests/numerals.json";
+import { fixed, percentages, plural, short } from "../src/ui/numerals";
+
+const formats = { percentages, fixed, short, counted: plural } satisfies Record<keyof typeof cases, unknown>;
+
+for (const [name, format] of Object.entries(formats)) {
+  test(`${name} writes what Python writes`, () => {
+    for (const [given, text] of cases[name as keyof typeof cases]) {
+      deepEqual(Reflect.apply(format, null, given as unknown[]), text);
+    }
+  });
+}
