@@ -39,7 +39,10 @@ async function view({ mock }: TestContext) {
     },
   };
   const closed = new AbortController().signal;
-  const kernel = new Kernel<PaneMessages>(new WidgetTransport<PaneMessages["state"]>(model, undefined, closed), closed);
+  const kernel = new Kernel<PaneMessages>(
+    new WidgetTransport<PaneMessages["state"]>(model, undefined, closed),
+    closed,
+  );
   const jupyter = {
     kernel,
     outbox,

@@ -31,4 +31,6 @@ export async function mistakes(kernel: Kernel<PaneMessages>): Promise<void> {
   send("undo", {});
   // @ts-expect-error: The new name is missing.
   send("rename", {});
+  // @ts-expect-error: It takes only the name.
+  send("add_state", { state: "maybe" });
 }

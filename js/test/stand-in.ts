@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
-import { Kernel, type Messages } from "../src/kernel/kernel";
+import { Kernel } from "../src/kernel/kernel";
+import type { Messages } from "../src/kernel/messages";
 import type { Request, Result, Transport } from "../src/kernel/transport";
 
 /** The least that a transport can be. A batch waits until the test answers it. */

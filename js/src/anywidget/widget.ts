@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import type { Kernel, Messages } from "../kernel/kernel";
+import type { Kernel } from "../kernel/kernel";
+import type { Messages } from "../kernel/messages";
 import { mount } from "../ui/mount";
 import type { WidgetHost, WidgetModel } from "./model";
 import { releaseOnClose } from "./release";

@@ -1,7 +1,8 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShellMessages } from "#messages";
-import type { Arguments, Given, Kernel, Messages, Name, Result, Value } from "./kernel";
+import type { Kernel, Result } from "./kernel";
+import type { Arguments, Given, Messages, Name, Value } from "./messages";
 
 export const KernelContext = createContext<unknown>(null);
 

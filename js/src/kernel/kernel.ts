@@ -1,28 +1,9 @@
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { ShellMessages } from "#messages";
+import type { Arguments, Given, Messages, Name, Sender, Value } from "./messages";
 import type { Connection, Request, Result, Transport } from "./transport";
 
 export type { Result };
-
-/** What one kind of widget syncs and answers. The kinds are generated from Python. */
-export interface Messages {
-  state: { _revision: number };
-  requests: Record<string, { arguments: object; reply: unknown }>;
-}
-export type Name<M extends Messages> = keyof M["requests"] & string;
-export type Arguments<M extends Messages, N extends Name<M>> = M["requests"][N]["arguments"];
-export type Value<M extends Messages, N extends Name<M>> = M["requests"][N]["reply"];
-/** The requests that take all of some fields. */
-type Taking<M extends Messages, Field extends PropertyKey> = {
-  [N in Name<M>]: Arguments<M, N> extends Record<Field, unknown> ? N : never;
-}[Name<M>];
-/** Reports gestures about one thing, whose fields it fills in. */
-export type Sender<M extends Messages, Field extends PropertyKey> = <N extends Taking<M, Field>>(
-  name: N,
-  args: Omit<Arguments<M, N>, Field>,
-) => Promise<Result<Value<M, N>>>;
-/** A request's arguments can be left out only if it has none. */
-export type Given<A> = Record<string, never> extends A ? [args?: A] : [args: A];
 
 const NOTICEABLE_MS = 200;
 
@@ -100,7 +81,7 @@ export class Kernel<M extends Messages = ShellMessages> {
   }
 
   /** `fields` is read as each gesture is made. */
-  sender<Fields extends object>(fields: () => Fields): Sender<M, keyof Fields> {
+  sender<Fields extends object>(fields: () => Fields): Sender<M, Fields> {
     return (name, args) => this.request(name, { ...fields(), ...args }, true);
   }
 

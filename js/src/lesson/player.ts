@@ -3,7 +3,8 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { LessonMessages, Outline, StepView } from "#messages";
 import { type UseAnswer, useKernelAnswer } from "../kernel/hooks";
-import type { Arguments, Given, Kernel, Name, Value } from "../kernel/kernel";
+import type { Kernel } from "../kernel/kernel";
+import type { Arguments, Given, Name, Value } from "../kernel/messages";
 
 const STEP_MILLISECONDS = 2000;
 

@@ -2,7 +2,8 @@ import { type ComponentChildren, createContext, render, type VNode } from "preac
 import { useEffect, useState } from "preact/hooks";
 import { MONITOR } from "#messages";
 import { KernelContext } from "../kernel/hooks";
-import { Kernel, type Messages } from "../kernel/kernel";
+import { Kernel } from "../kernel/kernel";
+import type { Messages } from "../kernel/messages";
 import type { Transport } from "../kernel/transport";
 
 export const DarkContext = createContext(false);

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DraftSummary, PaneMessages } from "#messages";
-import type { Arguments } from "../../kernel/kernel";
+import type { Arguments } from "../../kernel/messages";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { plural } from "../../ui/numerals";

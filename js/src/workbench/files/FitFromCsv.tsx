@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PaneMessages, Survey } from "#messages";
-import type { Arguments } from "../../kernel/kernel";
+import type { Arguments } from "../../kernel/messages";
 import { Dialog } from "../../ui/Dialog";
 import { useDomId } from "../../ui/dom-id";
 import { rendered } from "../../ui/focus";

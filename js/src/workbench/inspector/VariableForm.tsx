@@ -2,14 +2,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PaneMessages } from "#messages";
 import type { Box } from "../../canvas/scene";
-import type { Sender } from "../../kernel/kernel";
+import type { Sender } from "../../kernel/messages";
 import { Button, IconButton } from "../../ui/Button";
 import { TextField } from "../../ui/TextField";
 import { useBench } from "../bench";
 import { Renames } from "../renames";
 
 /** Sends a request about the variable, under whatever name it has by then. */
-type Send = Sender<PaneMessages, "name">;
+type Send = Sender<PaneMessages, { name: string }>;
 
 export function VariableForm({ box }: { box: Box }): VNode {
   const bench = useBench();

@@ -1,9 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import type { PaneMessages } from "#messages";
-import type { Sender } from "../../kernel/kernel";
+import type { Sender } from "../../kernel/messages";
 import type { Cell } from "./sheet";
 
-export type Send = Sender<PaneMessages, "table" | "layout">;
+export type Send = Sender<PaneMessages, { table: string | number; layout: string }>;
 
 interface Entered {
   text: string;
