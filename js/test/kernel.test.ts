@@ -1,7 +1,7 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
 import { signal } from "@preact/signals";
-import type { PaneMessages } from "#messages";
+import type { PaneMessages, Progress } from "#messages";
 import { floats, fromBase64, Kernel } from "../src/kernel/kernel";
 import { standIn } from "./stand-in";
 
@@ -59,6 +59,28 @@ test("a fault is shown until the next gesture", async () => {
   equal(kernel.fault.value, "MemoryError");
   kernel.do("undo");
   equal(kernel.fault.value, null);
+});
+
+test("a gesture that repeats the long work is dropped, and another waits its turn", async () => {
+  const progress = signal<Progress | null>(null);
+  const { kernel, sent, answer } = standIn<PaneMessages>({}, { progress });
+  const choose = (fallback: string) => kernel.do("choose_fallback", { fallback });
+  const [, again] = [choose("conditioning"), choose("conditioning"), choose("gibbs")];
+  progress.value = { request: "choose_fallback", doing: "Conditioning", share: 0.1 };
+  deepEqual(await again, { error: "This is under way already." });
+  progress.value = null;
+  await answer();
+  deepEqual(sent()[1], [["choose_fallback", { fallback: "gibbs" }]]);
+});
+
+test("Stop overtakes the queue, and drops the gestures in it but not the questions", async () => {
+  let stops = 0;
+  const { kernel, sent, answer } = standIn<PaneMessages>({}, { stop: () => stops++ });
+  const [, queued] = [kernel.do("auto_layout"), kernel.do("undo"), kernel.ask("export_python")];
+  kernel.stop();
+  deepEqual([stops, await queued], [1, { error: "Stopped." }]);
+  await answer();
+  deepEqual(sent()[1], [["export_python", {}]]);
 });
 
 test("a transport may answer at once", async () => {

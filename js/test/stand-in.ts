@@ -3,12 +3,16 @@ import { Kernel } from "../src/kernel/kernel";
 import type { Messages } from "../src/kernel/messages";
 import type { Request, Result, Transport } from "../src/kernel/transport";
 
-/** The least that a transport can be. A batch waits until the test answers it. */
-export function standIn<M extends Messages>(start: Partial<M["state"]> = {}) {
+/** A transport with no kernel. A batch waits until the test answers it. */
+export function standIn<M extends Messages>(
+  start: Partial<M["state"]> = {},
+  extras: Partial<Transport<M["state"]>> = {},
+) {
   const state = signal({ _revision: 0, ...start } as M["state"]);
   const batches: Request[][] = [];
   let finish: (results: Result<unknown>[]) => void;
   const transport: Transport<M["state"]> = {
+    ...extras,
     state: (name) => computed(() => state.value[name]),
     send(requests, done) {
       batches.push(requests);
