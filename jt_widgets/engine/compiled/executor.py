@@ -69,7 +69,7 @@ class CompiledExecutor:
             # In a batch, each case may have a copy of the table.
             self._view(factor, scope)[...] = values.reshape(shape + (1,) * (len(scope) - len(shape)))
             self._exponents[factor] = 0
-            self._rescale(factor)
+            self._rescale(factor, values.ravel())
 
     @np.errstate(all="ignore")
     def log_z(self, weights: Weights) -> float:
@@ -102,10 +102,11 @@ class CompiledExecutor:
         for leaf in leaves:
             cells = self._tables[leaf] * self._binding.derivatives[leaf]
             weights = self._in_own_order(leaf, cells).reshape(-1, len(root))
-            totals, possible = weights.sum(axis=0), weights > 0
+            totals = weights.sum(axis=0)
             if not isfinite(totals.sum()):
                 raise FloatingPointError
-            beliefs.append(kept_positive(np.divide(weights, totals, out=weights), possible))
+            belief = weights / totals
+            beliefs.append(kept_positive(belief, weights > 0) if leaf in self._findings else belief)
         return beliefs
 
     @np.errstate(all="ignore")
@@ -207,19 +208,20 @@ class CompiledExecutor:
             floors[result], exponents[result] = floor, exponent
             ceilings[result] = ceiling = ceilings[left] + ceilings[right] + log2_terms
             if floor < _MEASURE_BELOW or ceiling > _MEASURE_ABOVE:
-                power = self._rescale(result)
+                power = self._rescale(result, self._tables[result])
                 multipliers, shift = (2.0**power, *multipliers), shift + power
             self._multipliers[result] = multipliers
             drops[left], drops[right] = -right_floor - shift, -left_floor - shift
             self._deepest_drops[result] = -(left_floor if left_floor < right_floor else right_floor) - shift
 
-    def _rescale(self, table: int) -> int:
-        """Bring a table's peak just under 1, exactly, and make its bounds tight. Gives the power applied."""
-        cells = self._tables[table]
-        peak = cells[cells.argmax()]
-        least = _least_positive(cells)
-        power = -frexp(peak)[1]
-        np.ldexp(cells, power, out=cells)
+    def _rescale(self, table: int, values: Array) -> int:
+        """Bring the peak of a table that holds `values` just under 1, exactly, and make its bounds tight.
+
+        Gives the power applied.
+        """
+        peak, least = values[values.argmax()], _least_positive(values)
+        if power := -frexp(peak)[1]:
+            np.ldexp(self._tables[table], power, out=self._tables[table])
         self._exponents[table] -= power
         self._floors[table], self._ceilings[table] = log2(least) + power if peak else 0.0, 0.0
         return power

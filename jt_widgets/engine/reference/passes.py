@@ -166,6 +166,9 @@ def _log_product(left: Array, right: Array, semiring: Semiring) -> Array:
     """The product of two stacks of matrices of logs, in blocks so that its terms never all exist at once."""
     if len(right) == 1:
         return left + right
+    if len(left) * right.size <= SMALL_TABLE:
+        return _reduced(np.logaddexp if semiring is Semiring.SUM else np.maximum, left[:, :, None] + right)
+    # On many terms, one logarithm for each sum is far quicker than `logaddexp`.
     step = max(1, _BLOCK_CELLS // (len(left) * right[0].size))
     blocks = [(left[:, n : n + step, None], right[n : n + step]) for n in range(0, len(right), step)]
     peak = np.full(
