@@ -5,7 +5,7 @@ from typing import TypedDict
 from jt_widgets import analysis
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
-from jt_widgets.document.sheets import TableSheet, sheet_of
+from jt_widgets.document.sheets import sheet_of
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.queries import JunctionTree
 from jt_widgets.support.numerals import from_log
@@ -119,9 +119,7 @@ def rank_entries(editor: Editor, target: str, state: str) -> Sensitivity:
 def _entry(editor: Editor, entry: analysis.Entry) -> Entry:
     sheet = sheet_of(editor.network, entry.variable)
     # A noisy rule has weights in place of this entry, so its editor opens at the top.
-    row, column = (
-        (sheet.row_of(entry.parent_states), entry.index[-1]) if isinstance(sheet, TableSheet) else (0, 0)
-    )
+    row, column = (sheet.row_of(entry.parent_states), entry.index[-1]) if sheet.conditions is None else (0, 0)
     title = title_of(editor.network[entry.variable])
     given = ", ".join(
         f"{title_of(editor.network[parent])} = {state}" for parent, state in entry.parent_states.items()

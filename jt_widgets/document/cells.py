@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from io import StringIO
 
-from jt_widgets.document.sheets import Sheet
 from jt_widgets.model.labels import Level, cell_numbers
+from jt_widgets.model.sheet import Sheet
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.matching import Matcher
 from jt_widgets.support.typed_numbers import NUMBER, parse_number
@@ -99,7 +99,7 @@ def _is_heading(sheet: Sheet, line: list[str]) -> bool:
 
 
 def _by_labels(sheet: Sheet, top: int, heading: list[str], lines: list[list[str]]) -> Cells:
-    axes = dict(sheet.axes)
+    axes = sheet.axes
     # R writes no corner cell, and some editors trim an empty one.
     missing = max(map(_used_width, lines), default=0) - _used_width(heading)
     heading = [""] * missing + heading
@@ -151,7 +151,7 @@ def block_text(sheet: Sheet, rows: Iterable[tuple[int, Iterable[float]]]) -> str
     """The sheet with its headings, as tab-separated text in which no name can run as a formula."""
     text = StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\r\n")
-    writer.writerow(map(_inert, [*(name for name, _ in sheet.axes), *sheet.columns]))
+    writer.writerow(map(_inert, [*sheet.axes, *sheet.columns]))
     writer.writerows([*map(_inert, sheet.headings(row)), *values] for row, values in rows)
     return text.getvalue()
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.drawing.layered import GAP_X
-from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network, node_edits
+from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network
 from jt_widgets.support.monitor_size import MONITOR_WIDTH
 from jt_widgets.support.names import unused_name
 
@@ -50,7 +50,7 @@ def _with_nodes(target: BayesianNetwork, source: BayesianNetwork, renamed: dict[
         name for name in source if name not in renamed and target.states.get(name) != source.states[name]
     ]
     trimmed = source.without_node(*missing)
-    copies = [node_edits.rename(trimmed[name], renamed) for name in renamed]
+    copies = [trimmed[name].renamed(renamed) for name in renamed]
     return BayesianNetwork([*target.nodes, *copies], target.positions)
 
 

@@ -124,7 +124,7 @@ class _Edit:
             moved = {}
             for row, values in rows.items():
                 given = {self.name(p): self.state(p, state) for p, state in before.given(row).items()}
-                target = after.row_of(given) if type(before) is type(after) else None
+                target = after.row_of(given) if before.form == after.form else None
                 if target is None or target in moved:
                     self.lost.append(f"An unfinished row of {name!r} has no place now, and was dropped.")
                     continue

@@ -2,26 +2,21 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from jt_widgets.model import (
     BayesianNetwork,
-    Deterministic,
     MarkovNetwork,
     Network,
     Node,
-    NoisyMax,
-    NoisyOr,
     Variable,
 )
-from jt_widgets.model.ranking import off_by_name, ranking_by_name
+from jt_widgets.model.rules.rule import Call
 
 _WIDTH = 88
 
 
 def python_code(network: Network) -> str:
     if isinstance(network, BayesianNetwork):
-        parts = [_group("[", [_node(network, node) for node in network.nodes], "]")]
+        parts = [_group("[", [_node(node) for node in network.nodes], "]")]
     else:
         assert isinstance(network, MarkovNetwork)
         variables = [_group("jt.Variable(", [*_naming(v), *_texts(v)], ")") for v in network.variables]
@@ -36,44 +31,13 @@ def python_code(network: Network) -> str:
     return f"import jt_widgets as jt\n\n{_group(f'network = jt.{type(network).__name__}(', parts, ')')}\n"
 
 
-def _node(network: BayesianNetwork, node: Node) -> str:
+def _node(node: Node) -> str:
     parts = _naming(node)
     if node.parents:
         parts.append(f"parents={list(node.parents)!r}")
-    if isinstance(node.definition, NoisyMax):
-        parts.append(f"table={_noisy(network, node, node.definition)}")
-    elif isinstance(node.definition, Deterministic):
-        outcomes = np.array(node.definition.outcomes, dtype=object).reshape(node.table.shape[:-1] or 1)
-        parts.append(_group("table=jt.Deterministic(", [_nested(outcomes.tolist())], ")"))
-    elif node.is_filled:
-        parts.append(f"table={_nested(node.table.tolist())}")
+    if (table := node.rule.code()) is not None:
+        parts.append(f"table={_nested(table)}")
     return _group("jt.Node(", [*parts, *_texts(node)], ")")
-
-
-def _noisy(network: BayesianNetwork, node: Node, rule: NoisyMax) -> str:
-    assert rule.leak is not None
-    assert rule.ranking is not None
-    off = {name: state for name, state in rule.off.items() if state != off_by_name(network.states[name])}
-    if len(node.states) == 2 and len(rule.off) == len(node.parents):
-        on = node.states.index(rule.ranking[0])
-        weights, leak = (
-            {p: float(rows[:, on].max()) for p, rows in rule.weights.items()},
-            float(rule.leak[on]),
-        )
-        own = {} if off_by_name(node.states) == rule.ranking[-1] else {node.name: rule.ranking[-1]}
-        if NoisyOr(weights, leak, off | own).expand(node, node.parent_states)[0] == rule:
-            return _group("jt.NoisyOr(", [repr(weights), f"leak={leak!r}", *_off(off | own)], ")")
-    parts = [
-        _group("{", [f"{parent!r}: {_nested(rows.tolist())}" for parent, rows in rule.weights.items()], "}"),
-        f"leak={_nested(rule.leak.tolist())}",
-    ]
-    if rule.ranking != ranking_by_name(node.states):
-        parts.append(f"ranking={list(rule.ranking)!r}")
-    return _group("jt.NoisyMax(", [*parts, *_off(off)], ")")
-
-
-def _off(states: dict[str, str]) -> list[str]:
-    return [f"off={states!r}"] if states else []
 
 
 def _naming(variable: Variable) -> list[str]:
@@ -85,6 +49,11 @@ def _texts(variable: Variable) -> list[str]:
 
 
 def _nested(values: object) -> str:
+    if isinstance(values, Call):
+        options = [f"{key}={_nested(value)}" for key, value in values.options.items() if value is not None]
+        return _group(f"jt.{values.name}(", [*map(_nested, values.arguments), *options], ")")
+    if isinstance(values, dict):
+        return _group("{", [f"{key!r}: {_nested(value)}" for key, value in values.items()], "}")
     if not isinstance(values, list):
         return _number(values) if isinstance(values, float) else repr(values)
     if isinstance(values[0], list):

@@ -1,16 +1,16 @@
 """Choosing a node's kind of table, and saying what the states mean to a noisy rule."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
-from jt_widgets.model import BayesianNetwork, Deterministic, Node, NoisyMax
-from jt_widgets.model.ranking import off_by_name, ranking_by_name
+from jt_widgets.model import BayesianNetwork, Node, NoisyMax
 from jt_widgets.model.rows import normalised_rows
-from jt_widgets.support.arrays import Array
+from jt_widgets.model.rules import RULES, Rule
+from jt_widgets.model.rules.ranking import off_by_name, ranking_by_name
 
 
 class Cause(TypedDict):
@@ -35,17 +35,19 @@ def read_meaning(editor: Editor, name: str) -> Meaning:
         "ranking": rule.ranking if rule else ranking_by_name(node.states),
         "parents": [
             {"name": parent, "states": states, "off": rule.off.get(parent) if rule else off_by_name(states)}
-            for parent, states in node.parent_states.items()
+            for parent, states in node.family.parents.items()
         ],
     }
 
 
 @REQUESTS.edit
-def set_table_kind(editor: Editor, name: str, kind: Literal["table", "deterministic"]) -> None:
+def set_table_kind(editor: Editor, name: str, kind: str) -> None:
+    """`kind` is the key of a rule. It starts from the nearest thing to the present numbers."""
     node = _node(editor, name)
-    _convert(
-        editor, node, node.table if kind == "table" else Deterministic.likeliest(node.table, node.states)
-    )
+    rule = RULES[kind].nearest(node.table, node.family) if kind in RULES else None
+    if rule is None:
+        raise RequestError(f"A table cannot be turned into a rule of the kind {kind!r}.")
+    _convert(editor, node, rule)
 
 
 @REQUESTS.edit
@@ -53,7 +55,7 @@ def set_noisy(editor: Editor, name: str, ranking: list[str], off: list[tuple[str
     """Make the node noisy, or change the meaning of its rule. A parent that `off` omits stays as it is."""
     node, off_states = _node(editor, name), dict(off)
     rule = node.definition if isinstance(node.definition, NoisyMax) else None
-    known = all(state in node.parent_states.get(parent, ()) for parent, state in off)
+    known = all(state in node.family.parents.get(parent, ()) for parent, state in off)
     if (
         sorted(ranking) != sorted(node.states)
         or not known
@@ -76,7 +78,7 @@ def _node(editor: Editor, name: str) -> Node:
     return _bayesian(editor)[name]
 
 
-def _convert(editor: Editor, node: Node, definition: Array | NoisyMax | Deterministic) -> None:
+def _convert(editor: Editor, node: Node, definition: Rule) -> None:
     changed = _bayesian(editor).with_table(node.name, definition)
     editor.edit(changed)
     if node.is_filled and not np.allclose(changed[node.name].table, node.table, rtol=0, atol=1e-9):
@@ -86,7 +88,7 @@ def _convert(editor: Editor, node: Node, definition: Array | NoisyMax | Determin
 def _nearest_noisy(node: Node, ranking: Sequence[str], off_states: Mapping[str, str]) -> NoisyMax:
     """The rule that agrees with the table on the rows with at most one cause, where one can."""
     weakest_first = [node.states.index(state) for state in reversed(ranking)]
-    off = [states.index(off_states[parent]) for parent, states in node.parent_states.items()]
+    off = [states.index(off_states[parent]) for parent, states in node.family.parents.items()]
     no_effect = np.eye(1, len(ranking), weakest_first[0])[0]
     leak = node.table[tuple(off)] if node.is_filled else no_effect
     leak_at_most = leak[weakest_first].cumsum()
@@ -106,7 +108,7 @@ def _reinterpreted(node: Node, rule: NoisyMax, ranking: Sequence[str], off: Mapp
     assert rule.ranking is not None
     columns = _swapped(node.states, rule.ranking[-1], ranking[-1])
     weights = {}
-    for parent, states in node.parent_states.items():
+    for parent, states in node.family.parents.items():
         weights[parent] = rows = rule.weights[parent][:, columns]
         if parent in off:
             rows[:] = rows[_swapped(states, rule.off.get(parent, off[parent]), off[parent])]

@@ -11,9 +11,10 @@ import numpy as np
 from jt_widgets.document.cells import Cells, block_text, parse_block, parse_cell
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
-from jt_widgets.document.sheets import Sheet, sheet_of
+from jt_widgets.document.sheets import sheet_of
 from jt_widgets.model import MarkovNetwork
 from jt_widgets.model.rows import normalised_rows
+from jt_widgets.model.sheet import Sheet
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 
@@ -43,7 +44,7 @@ def read_table(editor: Editor, table: str | int) -> SheetData:
         "kind": sheet.kind,
         "subject": sheet.subject,
         "layout": sheet.layout,
-        "axes": [{"name": name, "labels": labels} for name, labels in sheet.axes],
+        "axes": [{"name": name, "labels": labels} for name, labels in sheet.axes.items()],
         "columns": sheet.columns,
         "values": b64encode(_shown(editor, table, sheet).astype("<f8").tobytes()).decode(),
         "unfinished": [(row, sum(values)) for row, values in _unfinished(editor, table).items()],
@@ -162,7 +163,9 @@ def _write(editor: Editor, table: str | int, sheet: Sheet, cells: Cells) -> None
     editor.commit(
         replace(
             editor.document,
-            network=sheet.rebuilt(used) if is_changed else editor.network,
+            network=editor.network.with_table(table, sheet.definition(used))
+            if is_changed
+            else editor.network,
             unfinished={name: rows for name, rows in unfinished.items() if rows},
         )
     )

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from jt_widgets.drawing.routing import routed
 from jt_widgets.drawing.scene import Box, Link, LinkKind, Scene, clipped, link, text_width
-from jt_widgets.model import Deterministic, Network, Node, NoisyMax, Variable
+from jt_widgets.model import Network, Node, Variable
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import marriages
 from jt_widgets.support.monitor_size import MONITOR_WIDTH, monitor_size
@@ -59,17 +59,9 @@ def title_of(variable: Variable) -> str:
     return variable.label or variable.name
 
 
-def table_kind(node: Node) -> str:
-    if isinstance(node.definition, NoisyMax):
-        return "noisy-OR" if len(node.states) == 2 else "noisy-MAX"
-    if isinstance(node.definition, Deterministic):
-        return "deterministic"
-    return "table" if node.is_filled else "uniform"
-
-
 def _monitor(variable: Variable, x: float, y: float) -> Box:
     width, height = monitor_size(len(variable.states))
-    kind = table_kind(variable) if isinstance(variable, Node) else "table"
+    kind = variable.rule.kind if isinstance(variable, Node) else "table"
     return {
         "id": variable.name,
         "kind": "monitor",

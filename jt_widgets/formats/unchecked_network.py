@@ -11,6 +11,7 @@ from jt_widgets.formats.file_errors import Problem, at_line, warn
 from jt_widgets.formats.spacing import spaced
 from jt_widgets.formats.text import unrounded
 from jt_widgets.model import BayesianNetwork, Document, Finding, Node, Position, Variable
+from jt_widgets.model.family import Family
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.variable import States
 from jt_widgets.model.weights import check_table_size
@@ -37,8 +38,12 @@ class NodeDraft:
     table_line: int | None = None
 
     @property
+    def family(self) -> Family:
+        return Family(self.name, self.states, {parent.name: parent.states for parent in self.parents})
+
+    @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(len(node.states) for node in [*self.parents, self])
+        return self.family.shape
 
     @cached_property
     def state_index(self) -> dict[str, int]:
@@ -64,7 +69,7 @@ class NodeDraft:
         return bool(empty.any())
 
     def node(self) -> Node:
-        parents = {parent.name: parent.states for parent in self.parents}
+        parents = self.family.parents
         with at_line(self.table_line or self.line):
             return Node(self.name, self.states, parents, self.table, label=self.label, note=self.note).bound(
                 parents

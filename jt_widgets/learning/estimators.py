@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 
 from jt_widgets.learning.noisy import NoisyEstimator
-from jt_widgets.model import BayesianNetwork, Deterministic, Node, NoisyMax
-from jt_widgets.model.rules import Rule
+from jt_widgets.model import Node, NoisyMax
+from jt_widgets.model.rules import FullTable, Rule
 from jt_widgets.support.arrays import Array
 
 
@@ -31,13 +31,11 @@ class Estimator(Protocol):
         """The parents' states that each row of parameters is for."""
 
 
-def estimator_for(network: BayesianNetwork, node: Node) -> Estimator:
-    if isinstance(node.definition, Deterministic):
-        return _Fixed(node.definition, node.table)
-    parents = {parent: network.states[parent] for parent in node.parents}
-    if isinstance(node.definition, NoisyMax):
-        return NoisyEstimator(node, node.definition, parents)
-    return _Full(node.table, parents)
+def estimator_for(node: Node) -> Estimator:
+    """A rule with no estimator of its own is kept as it is."""
+    if isinstance(node.rule, FullTable):
+        return _Full(node.table, node.family.parents)
+    return NoisyEstimator(node.rule) if isinstance(node.rule, NoisyMax) else _Fixed(node.rule, node.table)
 
 
 class _Full:

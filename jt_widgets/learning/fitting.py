@@ -15,7 +15,7 @@ from jt_widgets.learning.em import Climb, Climber, Parameters, Point
 from jt_widgets.learning.estimators import Estimator, estimator_for
 from jt_widgets.learning.records import read_records
 from jt_widgets.learning.result import FitResult
-from jt_widgets.model import BayesianNetwork, Deterministic, NoisyMax
+from jt_widgets.model import BayesianNetwork, NoisyMax
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.support.arguments import finite_number, whole_number
@@ -84,7 +84,7 @@ def fit(
     part = BayesianNetwork(node for node in network.nodes if node.name in informed)
     counter, estimators = (
         Counter(part, cases, row_weights, limit),
-        [estimator_for(part, node) for node in part.nodes],
+        [estimator_for(node) for node in part.nodes],
     )
     # The uniform default of an unfilled table is nobody's experience.
     priors = [
@@ -121,7 +121,7 @@ def fit(
     fitted = {
         node.name: node.replace(table=estimator.definition(parameters))
         for node, estimator, parameters in zip(part.nodes, estimators, best.end.parameters, strict=True)
-        if not isinstance(node.definition, Deterministic)
+        if len(estimator.current)
     }
     is_empty = [counts.sum(axis=1) == 0 for counts in best.end.counts]
     empty_rows = (

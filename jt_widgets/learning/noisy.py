@@ -5,8 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from jt_widgets.model import Node, NoisyMax
-from jt_widgets.model.variable import ParentStates
+from jt_widgets.model import NoisyMax
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 
@@ -17,11 +16,9 @@ class NoisyEstimator:
     The causes' rows lie below one another, the leak's first. A parent's row that causes nothing stays so.
     """
 
-    def __init__(self, node: Node, rule: NoisyMax, parents: ParentStates) -> None:
-        assert rule.leak is not None
-        assert rule.ranking is not None
-        self._node, self._rule, self._parents = node, rule, parents
-        self._weakest_first = [node.states.index(state) for state in reversed(rule.ranking)]
+    def __init__(self, rule: NoisyMax) -> None:
+        name, _, parents = rule.own_family
+        self._rule, self._parents, self._weakest_first = rule, parents, rule.weakest_first
         self._rows = np.vstack([rule.leak, *(rule.weights[parent] for parent in parents)])
         self._starts = np.cumsum([1, *map(len, parents.values())])[:-1]
         self._free = np.count_nonzero(self._rows[:, self._weakest_first[1:]], axis=1) > 0
@@ -33,7 +30,7 @@ class NoisyEstimator:
             if not free.any():
                 if parent not in rule.off:
                     raise ModelError(
-                        f"To fit the weights of {parent!r} on {node.name!r}, say which of its states is off: "
+                        f"To fit the weights of {parent!r} on {name!r}, say which of its states is off: "
                         f"give the rule off={{{parent!r}: ...}}, or choose it in the table editor."
                     )
                 free[:] = [state != rule.off[parent] for state in states]
@@ -46,10 +43,12 @@ class NoisyEstimator:
 
     def definition(self, parameters: Array) -> NoisyMax:
         leak, *weights = self._causes(parameters)
-        return self._rule.replace(weights=dict(zip(self._parents, weights, strict=True)), leak=leak[0])
+        return NoisyMax(
+            dict(zip(self._parents, weights, strict=True)), leak[0], self._rule.ranking, self._rule.off
+        )
 
     def table(self, parameters: Array) -> Array:
-        return self.definition(parameters).expand(self._node, self._parents)[1]
+        return self.definition(parameters).bound(self._rule.own_family).table
 
     def row_counts(self, parameters: Array, counts: Array) -> Array:
         """Takes in one cause at a time, as the table is built, then hands the counts back out in reverse."""

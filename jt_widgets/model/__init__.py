@@ -7,8 +7,7 @@ from jt_widgets.model.factor import Factor
 from jt_widgets.model.markov import MarkovNetwork
 from jt_widgets.model.network import Network, Position, Positions
 from jt_widgets.model.node import Node
-from jt_widgets.model.noisy import NoisyMax, NoisyOr
-from jt_widgets.model.rules import Deterministic
+from jt_widgets.model.rules import Deterministic, NoisyMax, NoisyOr
 from jt_widgets.model.variable import Variable
 
 __all__ = [

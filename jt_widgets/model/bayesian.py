@@ -1,6 +1,6 @@
 """Bayesian networks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from graphlib import CycleError as GraphCycle
 from graphlib import TopologicalSorter
@@ -9,7 +9,6 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from jt_widgets.model import node_edits
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.model.factor import Factor, aligned
 from jt_widgets.model.labels import Table
@@ -18,7 +17,7 @@ from jt_widgets.model.node import Node
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, forward_samples
-from jt_widgets.model.variable import ParentStates, States
+from jt_widgets.model.variable import States
 from jt_widgets.model.weights import MAX_MADE_CELLS, check_table_size
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import CycleError, EvidenceError, ModelError, TooLargeError
@@ -41,7 +40,7 @@ class BayesianNetwork(Network):
         parent_states = [self._parent_states(node) for node in nodes]
         self._set(topological_order=_parents_first({node.name: node.parents for node in nodes}))
         _check_made_size(nodes, parent_states)
-        bound = map(node_edits.rebound, nodes, parent_states)
+        bound = map(Node.bound, nodes, parent_states)
         self._set(_variables={node.name: node for node in bound})
 
     def _parent_states(self, node: Node) -> dict[str, States]:
@@ -83,11 +82,7 @@ class BayesianNetwork(Network):
     def without_node(self, *names: object) -> Self:
         """Remove variables. Their children's tables average them out."""
         gone = {self[name].name for name in names}
-        nodes = [node for node in self.nodes if node.name not in gone]
-        for index, node in enumerate(nodes):
-            for parent in filter(gone.__contains__, node.parents):
-                edited = node_edits.remove_parent(nodes[index], parent)
-                nodes[index] = edited.bound(self._parent_states(edited))
+        nodes = [_without_parents(node, gone) for node in self.nodes if node.name not in gone]
         return type(self)(nodes, self._positions_without(gone))
 
     def with_edge(self, a: object, b: object) -> Self:
@@ -95,12 +90,12 @@ class BayesianNetwork(Network):
         parent, child = self[a], self[b]
         if parent.name in child.parents:
             return self
-        return self._replacing(node_edits.add_parent(child, parent.name, len(parent.states)))
+        return self._replacing(child.edited(parents={**child.family.parents, parent.name: parent.states}))
 
     def without_edge(self, a: object, b: object) -> Self:
         """Remove an arc. The table of `b` averages `a` out."""
         parent, child = self._arc(a, b)
-        return self._replacing(node_edits.remove_parent(child, parent.name))
+        return self._replacing(_without_parents(child, {parent.name}))
 
     def with_reversed_edge(self, a: object, b: object) -> Self:
         """Turn an arc round by Bayes' rule. Each end gains the other's parents, and the joint stays."""
@@ -130,7 +125,7 @@ class BayesianNetwork(Network):
             raise ModelError(
                 f"The new order must list the parents of {node.name!r}: {listing(node.parents)}."
             )
-        return self._replacing(node_edits.reorder_parents(node, order))
+        return self._replacing(node.edited(parents={parent: self.states[parent] for parent in order}))
 
     def with_table(self, name: object, table: Table | Rule | None) -> Self:
         return self._replacing(self[name].replace(table=table))
@@ -165,13 +160,13 @@ class BayesianNetwork(Network):
         return [edit(node) if name == node.name or name in node.parents else node for node in self.nodes]
 
     def _renamed(self, old: str, new: str, positions: Positions) -> Self:
-        return type(self)(self._around(old, lambda node: node_edits.rename(node, {old: new})), positions)
+        return type(self)(self._around(old, lambda node: node.renamed({old: new})), positions)
 
     def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self:
         def edit(node: Node) -> Node:
             if node.name == name:
-                return node_edits.change_own_states(node, states, sources)
-            return node_edits.change_parent_states(node, name, states, sources)
+                return node.edited(moved={name: sources}, states=states)
+            return node.edited(moved={name: sources}, parents={**node.family.parents, name: states})
 
         return type(self)(self._around(name, edit), self.positions)
 
@@ -181,7 +176,12 @@ class BayesianNetwork(Network):
     __hash__ = Network.__hash__
 
 
-def _check_made_size(nodes: Sequence[Node], parent_states: Sequence[ParentStates]) -> None:
+def _without_parents(node: Node, gone: Set[str]) -> Node:
+    kept = {parent: states for parent, states in node.family.parents.items() if parent not in gone}
+    return node.edited(parents=kept) if len(kept) < len(node.parents) else node
+
+
+def _check_made_size(nodes: Sequence[Node], parent_states: Sequence[Mapping[str, States]]) -> None:
     """Refuse, before any is made, tables that each fit but together would exhaust the memory."""
     shapes = {
         node.name: [*map(len, parents.values()), len(node.states)]

@@ -83,6 +83,10 @@ class Network(Immutable, Displayable, ABC):
     def without_edge(self, a: object, b: object) -> Self: ...
 
     @abstractmethod
+    def with_table(self, which: Any, table: Any, /) -> Self:
+        """Replace the table of a node, or the values of a factor."""
+
+    @abstractmethod
     def sample(self, n: int, *, seed: Seed = None) -> Columns:
         """`n` independent cases, as a column of state names for each variable."""
 

@@ -1,19 +1,19 @@
 """A variable of a Bayesian network, with its parents and its conditional table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any, Self
 
 import numpy as np
 
+from jt_widgets.model.family import Edit, Family, Sources
 from jt_widgets.model.labels import Labelled, Table
-from jt_widgets.model.rows import checked_rows
-from jt_widgets.model.rules import Rule
-from jt_widgets.model.variable import ParentStates, Variable
-from jt_widgets.model.weights import as_weights, check_table_size
-from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.model.rules import FullTable, Rule, Uniform
+from jt_widgets.model.variable import States, Variable
+from jt_widgets.model.weights import as_weights
+from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
-from jt_widgets.support.names import as_names, listing
+from jt_widgets.support.names import as_names
 
 
 class Node(Variable):
@@ -25,9 +25,9 @@ class Node(Variable):
     """
 
     parents: tuple[str, ...]
-    definition: Array | Labelled | Rule | None
-    _table: Array | None
-    _parent_states: ParentStates | None
+    # Every kind of table is a rule to the rest of the package.
+    rule: Rule
+    _is_bound = False
 
     def __init__(
         self,
@@ -44,24 +44,30 @@ class Node(Variable):
             isinstance(p, float | list) for p in parents
         ):
             raise ModelError(f"The parents of {self.name!r} are numbers: give its table as table=...")
-        self._set(parents=as_names(parents, f"The parents of {self.name!r}"), _parent_states=None)
-        if table is None or isinstance(table, Rule):
-            self._set(definition=table, _table=None)
-            return
+        self._set(parents=as_names(parents, f"The parents of {self.name!r}"))
+        self._set(
+            rule=Uniform() if table is None else table if isinstance(table, Rule) else self._full(table)
+        )
+
+    def _full(self, table: Table) -> FullTable:
         place = f"The table of {self.name!r}"
         labelled = Labelled.of(table, [*self.parents, self.name], place)
         if labelled and self.parents:
-            self._set(definition=labelled, _table=None)
-        else:
-            numbers = as_weights(
-                labelled.arranged({self.name: self.states}, place) if labelled else table, place
-            )
-            self._set(definition=numbers, _table=numbers)
+            return FullTable(labelled)
+        return FullTable(
+            as_weights(labelled.arranged({self.name: self.states}, place) if labelled else table, place)
+        )
+
+    @property
+    def definition(self) -> Any:
+        return self.rule.definition
 
     @property
     def table(self) -> Array:
-        if self._table is not None:
-            return self._table
+        if self._is_bound:
+            return self.rule.table
+        if isinstance(self.definition, np.ndarray):
+            return self.definition
         if self.parents:
             raise ModelError(f"The table of {self.name!r} depends on its parents: read it from a network.")
         return self.bound({}).table
@@ -72,42 +78,34 @@ class Node(Variable):
         return self.definition is not None
 
     @property
-    def parent_states(self) -> ParentStates:
-        """The states that the table's rows stand for. Empty until a network has bound the node."""
-        return self._parent_states or {}
+    def family(self) -> Family:
+        """Its own states and its parents', for a node of a network."""
+        return self.rule.own_family
 
-    def bound(self, parents: ParentStates) -> Self:
-        """This node with its table checked against, or built for, its parents' states."""
-        if parents == self._parent_states:
+    def bound(self, parents: Mapping[str, States]) -> Self:
+        """This node with its table or rule checked against its parents' states."""
+        if self._is_bound and parents == self.family.parents:
             return self
-        shape = (*map(len, parents.values()), len(self.states))
-        definition, place = self.definition, f"The table of {self.name!r}"
-        if isinstance(definition, Labelled):
-            definition = as_weights(definition.arranged({**parents, self.name: self.states}, place), place)
-        if isinstance(definition, np.ndarray):
-            definition = table = self._checked(definition, shape, parents)
-        else:
-            check_table_size(shape, place)
-            if definition is None:
-                table = np.full(shape, 1 / len(self.states))
-            else:
-                definition, table = definition.expand(self, parents)
         node = copy(self)
-        node._set(definition=definition, _table=read_only(table), _parent_states=parents)
+        node._set(rule=self.rule.bound(Family(self.name, self.states, parents)), _is_bound=True)
         return node
 
-    def _checked(self, table: Array, shape: tuple[int, ...], parents: ParentStates) -> Array:
-        if table.shape != shape:
-            raise ModelError(
-                f"The table of {self.name!r} has shape {table.shape} but needs {shape}: "
-                f"one axis each for {listing([*parents, self.name])}."
-            )
+    def edited(
+        self,
+        renamed: Mapping[str, str] | None = None,
+        moved: Mapping[str, Sources] | None = None,
+        **changes: Any,
+    ) -> Self:
+        """A node of a network with `changes` to its family, which its table follows. See `Edit`."""
+        new = self.family._replace(**changes)
+        rule = self.rule.followed(Edit(self.family, new, renamed or {}, moved or {}))
+        return self.replace(name=new.name, states=new.states, parents=new.parents, table=rule)
 
-        def place(row: tuple[int, ...]) -> str:
-            given = ", ".join(f"{p} = {parents[p][i]}" for p, i in zip(parents, row, strict=True))
-            return f"The row of {self.name!r} for {given}" if given else f"The table of {self.name!r}"
-
-        return checked_rows(table, place)
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """With itself and its parents renamed, where `names` (old to new) has them."""
+        parents = {names.get(parent, parent): states for parent, states in self.family.parents.items()}
+        renamed = {new: old for old, new in names.items()}
+        return self.edited(renamed, name=names.get(self.name, self.name), parents=parents)
 
     def _arguments(self) -> dict[str, Any]:
         return {**super()._arguments(), "parents": self.parents, "table": self.definition}
@@ -117,9 +115,12 @@ class Node(Variable):
             return False
         if (super()._arguments(), self.parents) != (Variable._arguments(other), other.parents):
             return False
-        if self._table is not None and other._table is not None:
-            return self._table is other._table or np.array_equal(self._table, other._table)
-        return type(self.definition) is type(other.definition) and bool(self.definition == other.definition)
+        if not (self._is_bound and other._is_bound):
+            return self.rule == other.rule
+        is_same = self.rule is other.rule or (
+            self.family.shape == other.family.shape and self.rule == other.rule
+        )
+        return is_same or np.array_equal(self.table, other.table)
 
     __hash__ = Variable.__hash__
 

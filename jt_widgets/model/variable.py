@@ -1,8 +1,8 @@
 """A discrete variable."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 
@@ -38,9 +38,6 @@ class States(tuple[str, ...]):
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self)
-
-
-ParentStates: TypeAlias = Mapping[str, States]
 
 
 def _is_literal(value: Any) -> bool:

@@ -124,7 +124,7 @@ def test_noisy_or_has_one_weight_per_cause_and_is_found_in_a_table():
     assert driver.grid("C") == [[0.8], [0.4], [pytest.approx(0.1)]]
     driver.type("C", 1, 0, "50%")
     assert driver.network["C"].table[0, 0, 0] == pytest.approx(1 - 0.2 * 0.5 * 0.9)
-    with pytest.raises(RequestError, match="0 to 1"):
+    with pytest.raises(jt.ModelError, match="0 to 1"):
         driver.type("C", 0, 0, "80")
 
 

@@ -3,13 +3,12 @@
 import re
 from dataclasses import replace
 
-from jt_widgets.formats.file_errors import NewerVersionError, Problem
+from jt_widgets.formats.file_errors import NewerVersionError, Problem, at_line
 from jt_widgets.formats.native.settings import MARK, VERSION, check_settings
 from jt_widgets.formats.native.values import Value, parse
 from jt_widgets.formats.text import Content, decoded
-from jt_widgets.formats.unchecked_network import Draft, NodeDraft
+from jt_widgets.formats.unchecked_network import Draft
 from jt_widgets.model import (
-    Deterministic,
     Document,
     Factor,
     Finding,
@@ -17,14 +16,13 @@ from jt_widgets.model import (
     Marginal,
     MarkovNetwork,
     Network,
-    NoisyMax,
     Scenario,
     Variable,
 )
+from jt_widgets.model.rules import RULES
 from jt_widgets.model.weights import check_table_size
 
 _SETTINGS = "evidence interventions scenarios order root unfinished"
-_DEFINITIONS = ("table", "noisy_max", "deterministic")
 
 
 def read(data: Content) -> Document:
@@ -79,32 +77,17 @@ def _declare(draft: Draft, entry: Value, more_keys: str = "") -> dict[str, Value
 
 def _bayesian(top: dict[str, Value]) -> Network:
     draft, entries = Draft(), top["variables"].items()
-    declared = [_declare(draft, entry, " ".join(["parents", *_DEFINITIONS])) for entry in entries]
+    declared = [_declare(draft, entry, " ".join(["parents", *RULES])) for entry in entries]
     for entry, fields in zip(entries, declared, strict=True):
         parents = fields["parents"].texts() if "parents" in fields else []
         with entry.blamed():
             node = draft.connect(fields["name"].raw, parents, None)
-        if sum(key in fields for key in _DEFINITIONS) > 1:
-            raise entry.problem(f"Keep only one of {', '.join(_DEFINITIONS)}.")
-        if table := fields.get("table"):
-            node.table = table.table(node.shape)
-        elif rule := fields.get("noisy_max"):
-            node.table = _noisy_max(rule, node)
-        elif outcomes := fields.get("deterministic"):
-            node.table = Deterministic(outcomes.texts())
+        if sum(key in fields for key in RULES) > 1:
+            raise entry.problem(f"Keep only one of {', '.join(RULES)}.")
+        for key in RULES.keys() & fields:
+            with at_line(None):
+                node.table = RULES[key].loaded(fields[key], node.family)
     return draft.network()
-
-
-def _noisy_max(rule: Value, node: NodeDraft) -> NoisyMax:
-    fields = rule.fields("ranking leak weights", "off")
-    weights = {
-        parent: [row.numbers(len(node.states)) for row in rows.items()]
-        for parent, rows in fields["weights"].members().items()
-    }
-    leak, ranking = fields["leak"].numbers(len(node.states)), fields["ranking"].texts()
-    off = {parent: state.text() for parent, state in fields.get("off", Value({})).members().items()}
-    with rule.blamed():
-        return NoisyMax(weights, leak, ranking, off)
 
 
 def _markov(top: dict[str, Value]) -> Network:

@@ -1,11 +1,10 @@
 """What both reading and writing hold a document to, so that every file written can be read."""
 
 from collections.abc import Mapping
-from math import prod
 
 from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.native.values import Value
-from jt_widgets.model import Document, Network, Node, NoisyMax, Scenario, Variable
+from jt_widgets.model import Document, Network, Node, Scenario, Variable
 from jt_widgets.model.evidence import check_spelling
 from jt_widgets.model.weights import as_weights
 from jt_widgets.structure import STRATEGIES
@@ -44,8 +43,7 @@ def _variable(network: Network, name: str) -> Variable:
 def _check_unfinished(node: Variable, typed: Mapping[int, tuple[float, ...]]) -> None:
     if not isinstance(node, Node):
         raise Problem("Only the tables of a Bayesian network have unfinished rows.")
-    counts = node.table.shape[:-1]
-    row_count = sum(counts) + 1 if isinstance(node.definition, NoisyMax) else prod(counts)
+    row_count = len(node.rule.sheet().values)
     for row, values in typed.items():
         if not 0 <= row < row_count:
             raise Problem(f"There is no row {row}: the rows are 0 to {row_count - 1}.")

@@ -8,12 +8,10 @@ from jt_widgets.formats.native.settings import MARK, VERSION, check_settings
 from jt_widgets.formats.text import rows
 from jt_widgets.model import (
     BayesianNetwork,
-    Deterministic,
     Document,
     Finding,
     Likelihood,
     Node,
-    NoisyMax,
     Position,
     Scenario,
     Variable,
@@ -54,21 +52,8 @@ def _variable(variable: Variable, position: Position | None) -> dict[str, object
         position=position,
     )
     if isinstance(variable, Node):
-        fields |= _given(parents=variable.parents) | _definition(variable)
+        fields |= _given(parents=variable.parents) | _given(**{variable.rule.key: variable.rule.saved()})
     return fields
-
-
-def _definition(node: Node) -> dict[str, object]:
-    match node.definition:
-        case None:
-            return {}
-        case Deterministic(outcomes=tuple(outcomes)):
-            return {"deterministic": list(outcomes)}
-        case NoisyMax() as rule if rule.leak is not None:
-            weights = {parent: rows(table) for parent, table in rule.weights.items()}
-            meaning = _given(ranking=rule.ranking, off=dict(rule.off))
-            return {"noisy_max": {**meaning, "leak": rows(rule.leak)[0], "weights": weights}}
-    return {"table": rows(node.table)}
 
 
 def _scenario(scenario: Scenario) -> dict[str, object]:

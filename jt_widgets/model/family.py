@@ -1,0 +1,91 @@
+"""A node with its parents, and how such a family changes in an edit of the network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from jt_widgets.model.rows import normalised_rows, take_states
+from jt_widgets.model.variable import States
+from jt_widgets.model.weights import check_table_size
+from jt_widgets.support.arrays import Array
+
+# For each state after an edit: its place before, or None if it is new.
+Sources: TypeAlias = Sequence[int | None]
+
+
+class Family(NamedTuple):
+    name: str
+    states: States
+    parents: Mapping[str, States]
+
+    @property
+    def variables(self) -> dict[str, States]:
+        """The axes of the node's table."""
+        return {**self.parents, self.name: self.states}
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*map(len, self.parents.values()), len(self.states))
+
+    def check_size(self) -> None:
+        check_table_size(self.shape, f"The table of {self.name!r}")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Variables and states are matched by name, unless `renamed` (new to old) or `moved` has them."""
+
+    old: Family
+    new: Family
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    moved: Mapping[str, Sources] = field(default_factory=dict)
+
+    def origin(self, name: str) -> str | None:
+        """The old name of a parent, or None if it is new."""
+        old = self.renamed.get(name, name)
+        return old if old in self.old.parents else None
+
+    @property
+    def removed(self) -> list[str]:
+        kept = set(map(self.origin, self.new.parents))
+        return [parent for parent in self.old.parents if parent not in kept]
+
+    def sources(self, name: str) -> Sources:
+        """For the node or one of its parents, by its new name."""
+        if name in self.moved:
+            return self.moved[name]
+        if name == self.new.name:
+            old, new = self.old.states, self.new.states
+        else:
+            old, new = self.old.parents.get(self.origin(name) or "", States()), self.new.parents[name]
+        places = {state: place for place, state in enumerate(old)}
+        return [places.get(state) for state in new]
+
+    def columns(self, rows: Array) -> Array:
+        """A new state of the node starts at 0, and rows that lose a state are normalised."""
+        return normalised_rows(take_states(rows, -1, self.sources(self.new.name), 0))
+
+    def table(self, table: Array) -> Array:
+        """A removed parent is averaged out, and a new one has no effect. Rows for a new state are uniform."""
+        self.new.check_size()
+        axes = list(self.old.parents)
+        for parent in self.removed:
+            table = mean_of_rows(table, axes.index(parent))
+            axes.remove(parent)
+        origins = list(map(self.origin, self.new.parents))
+        table = self.columns(table.transpose([*(axes.index(old) for old in origins if old), len(axes)]))
+        for axis, (parent, old) in enumerate(zip(self.new.parents, origins, strict=True)):
+            if old is None:
+                table = np.expand_dims(table, axis)
+            elif list(sources := self.sources(parent)) != list(range(table.shape[axis])):
+                table = take_states(table, axis, sources, 1 / table.shape[-1])
+        return np.broadcast_to(table, self.new.shape)
+
+
+def mean_of_rows(table: Array, axis: int) -> Array:
+    # Equal rows come back bit for bit, so adding a parent and removing it changes nothing.
+    lowest = table.min(axis=axis)
+    mean: Array = np.where(lowest == table.max(axis=axis), lowest, table.mean(axis=axis))
+    return mean

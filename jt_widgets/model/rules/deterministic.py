@@ -1,0 +1,95 @@
+"""A node whose state follows from those of its parents."""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from jt_widgets.model.family import Edit, Family
+from jt_widgets.model.labels import Labelled, has_labels
+from jt_widgets.model.rules.full_table import FullTable
+from jt_widgets.model.rules.rule import Call, Rule, Saved
+from jt_widgets.model.sheet import Sheet
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+
+
+class Deterministic(Rule, key="deterministic"):
+    """The node's state is a function of its parents' states.
+
+    `outcomes` is that function, called with each parent's state as it was given (0, True or "low"). Or it is
+    the results: by their labels, or one per combination with the last parent varying fastest, flat or
+    nested. A network stores the flat names.
+    """
+
+    outcomes: Any
+
+    def __init__(self, outcomes: Iterable[object] | Callable[..., object]) -> None:
+        if has_labels(outcomes):
+            outcomes = deepcopy(outcomes)
+        elif not callable(outcomes):
+            outcomes = tuple(np.array(outcomes, dtype=object).flat)
+        self._set(outcomes=outcomes)
+
+    def _checked(self, family: Family) -> "Deterministic":
+        family.check_size()
+        (name, states, parents), outcomes = family, self.outcomes
+        if callable(outcomes):
+            outcomes = [outcomes(*row) for row in product(*(own.values for own in parents.values()))]
+        elif labelled := Labelled.of(outcomes, list(parents), place := f"The outcomes of {name!r}"):
+            outcomes = labelled.arranged(parents, place).ravel()
+        if len(outcomes) != (rows := prod(family.shape[:-1])):
+            raise ModelError(
+                f"{name!r} has {len(outcomes)} outcomes but needs {rows}, one per combination of parent states."
+            )
+        texts = list(map(str, outcomes))
+        distinct = dict(zip(texts, outcomes, strict=True))
+        names = {
+            text: states.matcher.name(value, f"{name!r} has no state") for text, value in distinct.items()
+        }
+        return Deterministic(list(map(names.__getitem__, texts)))
+
+    def _table(self) -> Array:
+        columns = {state: column for column, state in enumerate(self.own_family.states)}
+        table = np.zeros((len(self.outcomes), len(columns)))
+        table[np.arange(len(table)), list(map(columns.__getitem__, self.outcomes))] = 1
+        return table.reshape(self.own_family.shape)
+
+    def followed(self, edit: Edit) -> Rule:
+        table = edit.table(self.table)
+        return self.nearest(table, edit.new) if np.isin(table, (0, 1)).all() else FullTable(table)
+
+    def sheet(self) -> Sheet:
+        name, states, parents = family = self.own_family
+        rows = self.table.reshape(-1, len(states))
+        return Sheet(self.kind, name, parents, states, rows, lambda new: self.nearest(new, family), "choice")
+
+    def saved(self) -> object:
+        return list(self.outcomes)
+
+    @classmethod
+    def loaded(cls, saved: Saved, family: Family) -> Rule:
+        return cls(saved.texts())
+
+    def code(self) -> Call:
+        nested = np.array(self.outcomes, dtype=object).reshape(self.own_family.shape[:-1] or 1)
+        return Call("Deterministic", [nested.tolist()], {})
+
+    @classmethod
+    def nearest(cls, table: Array, family: Family) -> Rule:
+        """Each row's most probable state."""
+        return cls([family.states[column] for column in np.ravel(table.argmax(axis=-1))])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Deterministic) and self.outcomes == other.outcomes
+
+    def __hash__(self) -> int:
+        return hash(self.outcomes)
+
+    def __repr__(self) -> str:
+        return (
+            f"Deterministic({list(self.outcomes) if isinstance(self.outcomes, tuple) else self.outcomes!r})"
+        )

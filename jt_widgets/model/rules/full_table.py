@@ -1,0 +1,100 @@
+"""A conditional table given cell by cell, or not given yet."""
+
+from typing import Any
+
+import numpy as np
+
+from jt_widgets.model.family import Edit, Family
+from jt_widgets.model.labels import Labelled
+from jt_widgets.model.rows import checked_rows
+from jt_widgets.model.rules.rule import Rule, Saved
+from jt_widgets.model.sheet import Sheet
+from jt_widgets.model.weights import as_weights
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.names import listing
+
+
+class FullTable(Rule, key="table"):
+    cells: Any
+
+    def __init__(self, cells: Array | Labelled) -> None:
+        self._set(cells=cells)
+
+    def _checked(self, family: Family) -> "FullTable":
+        name, parents, place = family.name, family.parents, f"The table of {family.name!r}"
+        cells = (
+            self.cells.arranged(family.variables, place) if isinstance(self.cells, Labelled) else self.cells
+        )
+        if cells.dtype != float or cells.flags.writeable or not cells.flags.c_contiguous:
+            cells = as_weights(cells, place)
+        if cells.shape != family.shape:
+            raise ModelError(
+                f"{place} has shape {cells.shape} but needs {family.shape}: "
+                f"one axis each for {listing([*parents, name])}."
+            )
+
+        def row_place(row: tuple[int, ...]) -> str:
+            given = ", ".join(f"{p} = {parents[p][i]}" for p, i in zip(parents, row, strict=True))
+            return f"The row of {name!r} for {given}" if given else place
+
+        checked = FullTable(checked_rows(cells, row_place))
+        checked._set(table=checked.cells)
+        return checked
+
+    @property
+    def definition(self) -> Any:
+        return self.cells
+
+    def _table(self) -> Array:
+        return np.asarray(self.cells)
+
+    def followed(self, edit: Edit) -> Rule:
+        return FullTable(edit.table(self.table))
+
+    def sheet(self) -> Sheet:
+        name, states, parents = self.own_family
+        rows = self.table.reshape(-1, len(states))
+        return Sheet(self.kind, name, parents, states, rows, lambda values: values.reshape(self.table.shape))
+
+    def saved(self) -> object:
+        return list(map(tuple, self.sheet().values.tolist()))
+
+    @classmethod
+    def loaded(cls, saved: Saved, family: Family) -> Rule:
+        family.check_size()
+        return FullTable(saved.table(family.shape))
+
+    def code(self) -> object:
+        return self.table.tolist()
+
+    @classmethod
+    def nearest(cls, table: Array, family: Family) -> Rule:
+        return FullTable(table)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and np.array_equal(self.cells, other.cells)
+
+
+class Uniform(FullTable):
+    """A table that was never filled in. It stays uniform through edits."""
+
+    kind, definition = "uniform", None
+
+    def __init__(self) -> None:
+        self._set(cells=None)
+
+    def _checked(self, family: Family) -> "Uniform":
+        family.check_size()
+        return Uniform()
+
+    def _table(self) -> Array:
+        return np.full(self.own_family.shape, 1 / len(self.own_family.states))
+
+    def followed(self, edit: Edit) -> Rule:
+        return Uniform()
+
+    def saved(self) -> None:
+        return None
+
+    code = saved

@@ -1,0 +1,334 @@
+"""Noisy-OR and noisy-MAX: conditional tables stated as the effect of each cause alone."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from jt_widgets.model.family import Edit, Family, Sources, mean_of_rows
+from jt_widgets.model.labels import Labelled, Table, has_labels
+from jt_widgets.model.rows import checked_rows, take_states
+from jt_widgets.model.rules.ranking import off_by_name, ranking_by_name
+from jt_widgets.model.rules.rule import Call, Rule, Saved
+from jt_widgets.model.sheet import Sheet
+from jt_widgets.model.variable import States
+from jt_widgets.model.weights import as_weights
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.errors import ModelError
+from jt_widgets.support.immutable import FrozenDict, V
+from jt_widgets.support.matching import Matcher
+from jt_widgets.support.names import as_names, listing
+
+
+class NoisyMax(Rule, key="noisy_max"):
+    """The node takes the strongest state that any parent, or the leak, causes.
+
+    `weights[parent]` has one row per state of that parent: the node's distribution from that cause
+    alone, without the leak. `leak` is the distribution with no cause. Both are matched by their labels, or
+    are in state order. `ranking` lists the node's states from strongest to off, and `off` gives the off
+    state of the node or of a parent. Neither is needed where the names leave no doubt.
+
+    A network stores the rule with arrays, a ranking, and the off state of each parent that has a clear one.
+    """
+
+    weights: Mapping[str, Any]
+    leak: Any
+    ranking: Any
+    off: Mapping[str, str]
+
+    def __init__(
+        self,
+        weights: Mapping[Any, Table],
+        leak: Table | None = None,
+        ranking: Iterable[object] | None = None,
+        off: Mapping[Any, object] | None = None,
+    ) -> None:
+        given = _by_variable(weights, "Noisy weights")
+        self._set(
+            weights=FrozenDict({p: _kept(rows, f"The noisy weight of {p!r}") for p, rows in given.items()}),
+            leak=None if leak is None else _kept(leak, "The leak"),
+            ranking=None if ranking is None else as_names(ranking, "The ranked states"),
+            off=_off_states(off),
+        )
+
+    def _checked(self, family: Family) -> "NoisyMax":
+        (name, states, parents), off = family, _matched_off(self.off, family)
+        ranking = self._ranking(family, off.pop(name, None))
+        nothing = np.array([float(state == ranking[-1]) for state in states])
+        leak = _distributions(
+            nothing if self.leak is None else self.leak, {name: states}, f"the leak of {name!r}"
+        )
+        weights = {}
+        for parent, given in _matched_causes(self.weights, family).items():
+            place = f"the weights of {parent!r} on {name!r}"
+            weights[parent] = rows = _distributions(given, {parent: parents[parent], name: states}, place)
+            idle = list(compress(parents[parent], (rows == nothing).all(axis=1)))
+            if parent in off and off[parent] not in idle:
+                raise ModelError(f"In {place}, the off state {off[parent]!r} must give only {ranking[-1]!r}.")
+            clear = off.get(parent) or (idle[0] if len(idle) == 1 else off_by_name(parents[parent]))
+            if clear is not None and clear in idle:
+                off[parent] = clear
+        return NoisyMax(weights, leak, ranking, {parent: off[parent] for parent in parents if parent in off})
+
+    def _ranking(self, family: Family, off: str | None) -> tuple[str, ...]:
+        name, states, _ = family
+        if self.ranking is None:
+            ranking = ranking_by_name(states, off)
+            if ranking is None:
+                raise ModelError(
+                    f"The names do not tell how the states of {name!r} rank. "
+                    f"Give ranking=[...], with {listing(states)} listed from strongest to off."
+                )
+            return ranking
+        ranking = tuple(states.matcher.name(state, f"{name!r} has no state") for state in self.ranking)
+        if sorted(ranking) != sorted(states):
+            raise ModelError(f"The ranking of {name!r} must list its states: {listing(states)}.")
+        if off not in (None, ranking[-1]):
+            raise ModelError(f"The ranking of {name!r} must end with its off state, {off!r}.")
+        return ranking
+
+    @property
+    def kind(self) -> str:
+        return "noisy-OR" if len(self.ranking) == 2 else "noisy-MAX"
+
+    @property
+    def weakest_first(self) -> list[int]:
+        """The places of the node's states, from off to strongest."""
+        return [self.own_family.states.index(state) for state in reversed(self.ranking)]
+
+    def _table(self) -> Array:
+        levels = self.weakest_first
+        table = self.leak[levels]
+        for rows in self.weights.values():
+            table = _strongest(table[..., None, :], rows[:, levels])
+        return np.ascontiguousarray(table[..., np.argsort(levels)])
+
+    def followed(self, edit: Edit) -> Rule:
+        """A new parent or parent's state has no effect. A removed parent's mean effect joins the leak."""
+        (name, states, parents), levels = edit.new, self.weakest_first
+        leak = self.leak[levels]
+        for parent in edit.removed:
+            leak = mean_of_rows(_strongest(leak, self.weights[parent][:, levels]), 0)
+        kept = _new_names(edit.old.states, states, edit.sources(name))
+        ranked = [kept[state] for state in self.ranking if state in kept]
+        # A new state has no probability yet, so its rank changes no number. Its name places it if it can.
+        ranking = ranking_by_name(states, ranked[-1]) if ranked else None
+        if ranking is None or [state for state in ranking if state in ranked] != ranked:
+            ranking = (*(state for state in states if state not in ranked), *ranked)
+        nothing, weights, off = np.array([float(state == ranking[-1]) for state in states]), {}, {}
+        for parent, own in parents.items():
+            old, sources = edit.origin(parent), edit.sources(parent)
+            weights[parent] = take_states(
+                edit.columns(self.weights[old]) if old else nothing[None], 0, sources, nothing
+            )
+            names = (
+                _new_names(edit.old.parents[old], own, sources) if old and self.ranking[-1] in kept else {}
+            )
+            if old and self.off.get(old) in names:
+                off[parent] = names[self.off[old]]
+        return NoisyMax(weights, edit.columns(leak[np.argsort(levels)]), ranking, off)
+
+    def sheet(self) -> Sheet:
+        """A row for each state of each parent, then the leak. A noisy-OR shows only the chance of "on"."""
+        name, states, parents = self.own_family
+        causes = [*({parent: state} for parent, own in parents.items() for state in own), {}]
+        rows, is_or = np.vstack([*self.weights.values(), self.leak]), len(states) == 2
+        shown = [
+            row
+            for row, cause in enumerate(causes)
+            if not (is_or and cause and cause.items() <= self.off.items())
+        ]
+        columns = [states.index(self.ranking[0])] if is_or else list(range(len(states)))
+
+        def definition(values: Array) -> NoisyMax:
+            if is_or and values.max() > 1:
+                raise ModelError(
+                    f"A noisy-OR weight is a probability, so {values.max():g} is too much: give 0 to 1."
+                )
+            edited, off = rows.copy(), dict(self.off)
+            for row, numbers in zip(shown, values, strict=True):
+                if (numbers != rows[row, columns]).any():
+                    edited[row], edited[row, columns] = 1 - numbers[0], numbers
+                    # A state that is given an effect is no longer off.
+                    off = {parent: state for parent, state in off.items() if {parent: state} != causes[row]}
+            *weights, leak = np.split(edited, np.cumsum(self.own_family.shape[:-1], dtype=int))
+            return NoisyMax(dict(zip(parents, weights, strict=True)), leak[0], self.ranking, off)
+
+        conditions = [causes[row] for row in shown]
+        labels = tuple(" = ".join(*cause.items()) if cause else "Leak" for cause in conditions)
+        axes, headings = {"Cause": labels}, tuple(states[column] for column in columns)
+        sheet = Sheet(
+            self.kind, name, axes, headings, rows[shown][:, columns], definition, conditions=conditions
+        )
+        return replace(sheet, entry="weights") if is_or else sheet
+
+    def saved(self) -> object:
+        weights = {parent: list(map(tuple, rows.tolist())) for parent, rows in self.weights.items()}
+        off = {"off": dict(self.off)} if self.off else {}
+        return {"ranking": self.ranking, **off, "leak": tuple(self.leak.tolist()), "weights": weights}
+
+    @classmethod
+    def loaded(cls, saved: Saved, family: Family) -> Rule:
+        fields, count = saved.fields("ranking leak weights", "off"), len(family.states)
+        weights = {
+            p: [row.numbers(count) for row in rows.items()] for p, rows in fields["weights"].members().items()
+        }
+        off = {p: state.text() for p, state in fields["off"].members().items()} if "off" in fields else None
+        return NoisyMax(weights, fields["leak"].numbers(count), fields["ranking"].texts(), off)
+
+    def code(self) -> Call:
+        name, states, parents = family = self.own_family
+        off = {parent: state for parent, state in self.off.items() if state != off_by_name(parents[parent])}
+        if len(states) == 2 and len(self.off) == len(parents):
+            on = states.index(self.ranking[0])
+            chances = {parent: float(rows[:, on].max()) for parent, rows in self.weights.items()}
+            leak, told = (
+                float(self.leak[on]),
+                off | ({} if off_by_name(states) == self.ranking[1] else {name: self.ranking[1]}),
+            )
+            if NoisyOr(chances, leak, told).bound(family) == self:
+                return Call("NoisyOr", [chances], {"leak": leak, "off": told or None})
+        weights, leak, ranking, _ = self._plain()
+        is_clear = ranking == ranking_by_name(states)
+        return Call(
+            "NoisyMax",
+            [weights],
+            {"leak": leak, "ranking": None if is_clear else list(ranking), "off": off or None},
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NoisyMax) and self._plain() == other._plain()
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.weights))
+
+    def _plain(self) -> tuple[Any, ...]:
+        weights = {parent: _listed(rows) for parent, rows in self.weights.items()}
+        return weights, _listed(self.leak), self.ranking, dict(self.off)
+
+    def __repr__(self) -> str:
+        return "NoisyMax({!r}, leak={!r}, ranking={!r}, off={!r})".format(*self._plain())
+
+
+class NoisyOr(NoisyMax):
+    """A two-state node is on if any parent, or the leak, turns it on.
+
+    `weights[parent]` is the probability that this cause alone, without the leak, does so. A parent is a
+    cause in every state but its off state. `off` gives that state by variable, the node's own included,
+    where the names leave a doubt. A network stores the rule as the equal `NoisyMax`.
+    """
+
+    def __init__(
+        self, weights: Mapping[Any, float], leak: float = 0.0, off: Mapping[Any, object] | None = None
+    ) -> None:
+        given = _by_variable(weights, "Noisy weights")
+        self._set(
+            weights=FrozenDict({p: _chance(weight, repr(p)) for p, weight in given.items()}),
+            leak=_chance(leak, "the leak"),
+            ranking=None,
+            off=_off_states(off),
+        )
+
+    def _checked(self, family: Family) -> NoisyMax:
+        causes, (own_name, own_states, parents) = _matched_causes(self.weights, family), family
+        if len(own_states) != 2:
+            raise ModelError(
+                f"Noisy-OR needs two states, but {own_name!r} has {len(own_states)}: use NoisyMax."
+            )
+        given, variables = _matched_off(self.off, family), family.variables
+        off = {name: given.get(name) or off_by_name(states) for name, states in variables.items()}
+        if unclear := [name for name, state in off.items() if state is None]:
+            asked = ", ".join(f"{name!r}: ..." for name in unclear[:5])
+            raise ModelError(
+                f"The noisy-OR of {own_name!r} cannot tell which state of {listing(unclear)} is off. "
+                f"Give off={{{asked}}}. The states of {unclear[0]!r} are {listing(variables[unclear[0]])}."
+            )
+
+        def row(on: float) -> list[float]:
+            return [1 - on if state == off[own_name] else on for state in own_states]
+
+        weights = {
+            parent: [row(0 if state == off[parent] else float(causes[parent])) for state in states]
+            for parent, states in parents.items()
+        }
+        return NoisyMax(weights, row(float(self.leak)), off=off)._checked(family)
+
+    def __repr__(self) -> str:
+        weights, leak, _, off = self._plain()
+        return f"NoisyOr({weights!r}, leak={leak!r}, off={off!r})"
+
+
+def _by_variable(given: Any, what: str) -> dict[str, Any]:
+    if not hasattr(given, "items"):
+        raise ModelError(f"{what} must be a dict by variable name, not {given!r}.")
+    pairs = list(given.items())
+    return dict(zip(as_names([name for name, _ in pairs], what), [value for _, value in pairs], strict=True))
+
+
+def _off_states(off: object) -> Mapping[str, str]:
+    given = {} if off is None else _by_variable(off, "The off states")
+    return FrozenDict({name: str(state) for name, state in given.items()})
+
+
+def _kept(table: Table, place: str) -> object:
+    """A copy, as labels can be matched only once the states are known."""
+    return deepcopy(table) if has_labels(table) else as_weights(table, place)
+
+
+def _listed(table: object) -> object:
+    return table.tolist() if isinstance(table, np.ndarray) else table
+
+
+def _chance(weight: object, cause: str) -> Array:
+    chance = as_weights(weight, f"The noisy-OR weight of {cause}")
+    if chance.ndim or chance > 1:
+        raise ModelError(f"The noisy-OR weight of {cause} is {chance}: give one number from 0 to 1.")
+    return chance
+
+
+def _matched_causes(weights: Mapping[str, V], family: Family) -> dict[str, V]:
+    """The weights by the parents' own names, in their order."""
+    matcher = Matcher(family.parents)
+    named = {found[0]: weight for name, weight in weights.items() if len(found := matcher.matches(name)) == 1}
+    if not len(named) == len(weights) == len(family.parents):
+        raise ModelError(
+            f"{family.name!r} has noisy weights for {listing(weights) or 'nothing'}, "
+            f"but needs one for each parent: {listing(family.parents) or 'it has none'}."
+        )
+    return {parent: named[parent] for parent in family.parents}
+
+
+def _matched_off(off: Mapping[str, str], family: Family) -> dict[str, str]:
+    variables, matched = FrozenDict(family.variables), {}
+    for key, state in off.items():
+        name = variables.matcher.name(key, f"The off states of {family.name!r} name the unknown variable")
+        matched[name] = variables[name].matcher.name(state, f"{name!r} has no state")
+    return matched
+
+
+def _new_names(old: States, new: States, sources: Sources) -> dict[str, str]:
+    """The new name of each old state that stays."""
+    return {old[source]: state for state, source in zip(new, sources, strict=True) if source is not None}
+
+
+def _distributions(table: Table, variables: Mapping[str, States], place: str) -> Array:
+    start = place[0].upper() + place[1:]
+    labelled = Labelled.of(table, list(variables), start)
+    rows = as_weights(labelled.arranged(variables, start) if labelled else table, start)
+    if rows.shape != (shape := tuple(map(len, variables.values()))):
+        raise ModelError(f"The shape of {place} is {rows.shape}, but must be {shape}.")
+    return read_only(checked_rows(rows, lambda row: f"Row {row[0] + 1 if row else 1} of {place}"))
+
+
+def _strongest(first: Array, second: Array) -> Array:
+    """The distribution of the maximum of two independent levels, weakest first.
+
+    Differences of cumulative products would cancel a tiny probability to zero, so this only adds.
+    """
+    first_below = np.zeros_like(first)
+    first_below[..., 1:] = first.cumsum(axis=-1)[..., :-1]
+    maximum: Array = first * second.cumsum(axis=-1) + first_below * second
+    return maximum

@@ -1,0 +1,117 @@
+"""What every kind of node provides, so that no other code needs to know the kinds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from jt_widgets.model.family import Edit, Family
+from jt_widgets.model.sheet import Sheet
+from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.immutable import Immutable
+
+# The kinds that a file can hold, by their key.
+RULES: dict[str, type["Rule"]] = {}
+
+
+class Saved(Protocol):
+    """A part of a `.jt.json` file. Each method checks its type, and names the place of a fault."""
+
+    def text(self) -> str: ...
+    def texts(self) -> list[str]: ...
+    def table(self, shape: tuple[int, ...]) -> Array: ...
+    def numbers(self, count: int | None = None) -> list[float]: ...
+    def items(self) -> Sequence["Saved"]: ...
+    def members(self) -> Mapping[str, "Saved"]: ...
+    def fields(self, required: str, optional: str = "") -> Mapping[str, "Saved"]: ...
+
+
+class Call(NamedTuple):
+    """Python code for `jt.<name>(*arguments, **options)`."""
+
+    name: str
+    arguments: list[object]
+    options: dict[str, object]
+
+
+class Rule(Immutable, ABC):
+    """A rule is made without knowing its node. A network binds it to the node's `family`.
+
+    The methods below `bound` are only ever called on a bound rule.
+    """
+
+    # Its name in files and in the editor's requests.
+    key: ClassVar[str]
+    family: Family | None = None
+
+    def __init_subclass__(cls, key: str = "") -> None:
+        if key:
+            cls.key, RULES[key] = key, cls
+
+    def bound(self, family: Family) -> "Rule":
+        """A rule from a network that orders the parents or their states otherwise follows them by name."""
+        rule, old = self, self.family
+        if old == family:
+            return self
+        if old and old.parents.keys() == family.parents.keys():
+            alike = {
+                p: new if set(new) == set(old.parents[p]) else old.parents[p]
+                for p, new in family.parents.items()
+            }
+            if list(alike.items()) != list(old.parents.items()):
+                rule = self.followed(Edit(old, old._replace(parents=alike)))
+        checked = rule._checked(family)
+        checked._set(family=family)
+        return checked
+
+    @abstractmethod
+    def _checked(self, family: Family) -> "Rule":
+        """A new rule that fits the family, with its defaults filled in, or a `ModelError`."""
+
+    @property
+    def definition(self) -> Any:
+        """What users give and see as the node's `table` argument."""
+        return self
+
+    @property
+    def own_family(self) -> Family:
+        assert self.family is not None
+        return self.family
+
+    @property
+    def kind(self) -> str:
+        """The word under its monitor."""
+        return self.key
+
+    @cached_property
+    def table(self) -> Array:
+        """One axis per parent, and then the node's own."""
+        self.own_family.check_size()
+        return read_only(self._table())
+
+    @abstractmethod
+    def _table(self) -> Array: ...
+
+    @abstractmethod
+    def followed(self, edit: Edit) -> "Rule":
+        """The rule after an edit, not yet bound. It may be of another kind."""
+
+    @abstractmethod
+    def sheet(self) -> Sheet: ...
+
+    @abstractmethod
+    def saved(self) -> object:
+        """As JSON values, in which a tuple stays on one line. None saves nothing."""
+
+    @classmethod
+    @abstractmethod
+    def loaded(cls, saved: Saved, family: Family) -> "Rule": ...
+
+    @abstractmethod
+    def code(self) -> object:
+        """A `Call`, nested lists or None, for "Copy as Python"."""
+
+    @classmethod
+    def nearest(cls, table: Array, family: Family) -> "Rule | None":
+        """The rule of this kind that the editor starts from. None if that takes more than the table."""
+        return None
