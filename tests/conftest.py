@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from jt_widgets.engine import Solver
+from jt_widgets.engine.compiled.executor import CompiledExecutor
+from jt_widgets.engine.sparse.costs import SparseCosts
 from tests.browser.servers import chromium, find_chromium
 from tests.support import unavailable
 
@@ -34,3 +37,18 @@ def browser():
         unavailable("no Chromium on PATH; install it, or set JT_CHROMIUM to a browser")
     with chromium(path) as launched:
         yield launched
+
+
+@pytest.fixture(scope="module", params=["compiled", "sparse", "reference"])
+def every_plan(request):
+    """Runs a module's tests on each executor in turn, whichever the engine would choose."""
+
+    def out_of_range(*_):
+        raise FloatingPointError
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SparseCosts, "_compiled_time", float("inf") if request.param == "sparse" else 0)
+        if request.param == "reference":
+            patch.setattr(Solver, "compiled", out_of_range)
+            patch.setattr(CompiledExecutor, "collect", out_of_range)
+        yield request.param

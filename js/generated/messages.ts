@@ -100,7 +100,7 @@ export type PaneMessages = {
     set_order: { arguments: Fields<{ order: string | string[] | null }>; reply: null };
     set_root: { arguments: Fields<{ variables: string[] }>; reply: null };
     set_soft_finding: { arguments: Fields<{ name: string; kind: "likelihood" | "marginal"; texts: [string, string][] }>; reply: null };
-    set_table_kind: { arguments: Fields<{ name: string; kind: "table" | "deterministic" }>; reply: null };
+    set_table_kind: { arguments: Fields<{ name: string; kind: string }>; reply: null };
     show_structure: { arguments: Fields<{ tab: "moral" | "triangulated" | "cliques" | null }>; reply: null };
     start_network: { arguments: Fields<{ kind: "bayesian" | "markov" }>; reply: null };
     survey_upload: { arguments: Fields<{ file_name: string; base64: string }>; reply: Survey };
@@ -388,7 +388,8 @@ export interface SheetData {
   columns: string[];
   values: string;
   unfinished: [number, number][];
-  rowsSumToOne: boolean;
+  entry: "distribution" | "choice" | "weights";
+  rule: string | null;
 }
 
 export interface ShownFinding {

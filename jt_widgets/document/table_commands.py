@@ -12,9 +12,9 @@ from jt_widgets.document.cells import Cells, block_text, parse_block, parse_cell
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import sheet_of
-from jt_widgets.model import MarkovNetwork
+from jt_widgets.model import MarkovNetwork, Node
 from jt_widgets.model.rows import normalised_rows
-from jt_widgets.model.sheet import Sheet
+from jt_widgets.model.sheet import Entry, Sheet
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 
@@ -34,12 +34,14 @@ class SheetData(TypedDict):
     columns: tuple[str, ...]
     values: str
     unfinished: list[tuple[int, float]]
-    rowsSumToOne: bool
+    entry: Entry
+    # The key of the node's rule; None for a factor.
+    rule: str | None
 
 
 @REQUESTS.add
 def read_table(editor: Editor, table: str | int) -> SheetData:
-    sheet = sheet_of(editor.network, table)
+    sheet, node = sheet_of(editor.network, table), isinstance(table, str) and editor.network[table]
     return {
         "kind": sheet.kind,
         "subject": sheet.subject,
@@ -48,7 +50,8 @@ def read_table(editor: Editor, table: str | int) -> SheetData:
         "columns": sheet.columns,
         "values": b64encode(_shown(editor, table, sheet).astype("<f8").tobytes()).decode(),
         "unfinished": [(row, sum(values)) for row, values in _unfinished(editor, table).items()],
-        "rowsSumToOne": sheet.rows_sum_to_one,
+        "entry": sheet.entry,
+        "rule": node.rule.key if isinstance(node, Node) else None,
     }
 
 

@@ -53,13 +53,13 @@ class Edit:
         return [parent for parent in self.old.parents if parent not in kept]
 
     def sources(self, name: str) -> Sources:
-        """For the node or one of its parents, by its new name."""
+        """For the node or a parent that it keeps, by its new name."""
         if name in self.moved:
             return self.moved[name]
         if name == self.new.name:
             old, new = self.old.states, self.new.states
         else:
-            old, new = self.old.parents.get(self.origin(name) or "", States()), self.new.parents[name]
+            old, new = self.old.parents[self.renamed.get(name, name)], self.new.parents[name]
         places = {state: place for place, state in enumerate(old)}
         return [places.get(state) for state in new]
 

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from jt_widgets.support.arrays import Array
+
+# What a row must be: a distribution, one chosen state, or any numbers from 0 up.
+Entry: TypeAlias = Literal["distribution", "choice", "weights"]
 
 # Tighter than the 0.01 allowed in files, so that a half-typed row is never quietly rescaled.
 _SUM_TOLERANCE = 1e-6
@@ -24,8 +27,7 @@ class Sheet:
     values: Array
     # From new values to what `with_table` takes.
     definition: Callable[[Array], Any]
-    # What a row must be: a distribution, one chosen state, or any numbers from 0 up.
-    entry: Literal["distribution", "choice", "weights"] = "distribution"
+    entry: Entry = "distribution"
     # The states of other variables that each row is about, where those are not its headings.
     conditions: Sequence[Mapping[str, str]] | None = None
 

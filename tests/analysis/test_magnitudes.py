@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import jt_widgets as jt
 from tests.strategies import bayesian_networks, evidence_for
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 
 @st.composite
 def extreme_questions(draw):

@@ -13,6 +13,8 @@ from tests.analysis.questions import possible_questions, too_large_until_observe
 from tests.strategies import bayesian_networks
 from tests.support import AB, binary_network
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 
 def information(joint):
     apart = np.outer(joint.sum(axis=1), joint.sum(axis=0))

@@ -11,6 +11,8 @@ from tests.analysis.questions import possible_questions, too_large_until_observe
 from tests.strategies import bayesian_networks
 from tests.support import AB, binary_network
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 
 def moved(network, name, index, value):
     """The network with one entry set, and the rest of its row in the old proportions or else equal."""

@@ -12,6 +12,8 @@ from tests import oracle
 from tests.analysis.questions import possible_questions, too_large_until_observed, tug_of_war
 from tests.support import AB, binary_network
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 
 def cell(network, states):
     return tuple(network.states[name].index(state) for name, state in states.items())

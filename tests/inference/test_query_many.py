@@ -15,6 +15,8 @@ from tests.analysis.questions import tug_of_war
 from tests.strategies import evidence_for, networks
 from tests.support import binary_network
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 TREE = jt.JunctionTree(binary_network("A=.3; B|A=1,0; C|B=.6,.1"))
 CASES = {"A": ["y", "y", None], "B": [None, "n", None]}
 SCORES = {"C=y": [0.6, np.nan, 0.25], "C=n": [0.4, np.nan, 0.75], "impossible": [False, True, False]}

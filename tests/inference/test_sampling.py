@@ -9,6 +9,8 @@ from tests import oracle
 from tests.analysis.questions import possible_questions, too_large_until_observed, tug_of_war
 from tests.support import AB, binary_network
 
+pytestmark = pytest.mark.usefixtures("every_plan")
+
 
 def check_frequencies(network, samples, expected):
     """`expected` is the joint of the first variables. Each count may be five standard deviations out."""

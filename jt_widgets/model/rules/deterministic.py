@@ -43,7 +43,8 @@ class Deterministic(Rule, key="deterministic"):
             outcomes = labelled.arranged(parents, place).ravel()
         if len(outcomes) != (rows := prod(family.shape[:-1])):
             raise ModelError(
-                f"{name!r} has {len(outcomes)} outcomes but needs {rows}, one per combination of parent states."
+                f"{name!r} has {len(outcomes)} outcomes but needs {rows}, "
+                "one per combination of parent states."
             )
         texts = list(map(str, outcomes))
         distinct = dict(zip(texts, outcomes, strict=True))

@@ -120,14 +120,12 @@ class NoisyMax(Rule, key="noisy_max"):
             ranking = (*(state for state in states if state not in ranked), *ranked)
         nothing, weights, off = np.array([float(state == ranking[-1]) for state in states]), {}, {}
         for parent, own in parents.items():
-            old, sources = edit.origin(parent), edit.sources(parent)
-            weights[parent] = take_states(
-                edit.columns(self.weights[old]) if old else nothing[None], 0, sources, nothing
-            )
-            names = (
-                _new_names(edit.old.parents[old], own, sources) if old and self.ranking[-1] in kept else {}
-            )
-            if old and self.off.get(old) in names:
+            if (old := edit.origin(parent)) is None:
+                weights[parent] = np.tile(nothing, (len(own), 1))
+                continue
+            weights[parent] = take_states(edit.columns(self.weights[old]), 0, edit.sources(parent), nothing)
+            names = _new_names(edit.old.parents[old], own, edit.sources(parent))
+            if self.off.get(old) in names and self.ranking[-1] in kept:
                 off[parent] = names[self.off[old]]
         return NoisyMax(weights, edit.columns(leak[np.argsort(levels)]), ranking, off)
 

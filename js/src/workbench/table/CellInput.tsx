@@ -59,7 +59,7 @@ export function CellInput({
   });
 
   const edit = (): void => {
-    if (!canEdit || draft.current || sheet.kind === "deterministic") return;
+    if (!canEdit || draft.current || sheet.entry === "choice") return;
     const text = entries.at(active)?.text ?? String(valueAt(active));
     draft.current = { cell: active, text, keepsArrows: true };
     (input.current as HTMLInputElement).value = text;
@@ -98,9 +98,8 @@ export function CellInput({
     } else if (draft.current) return;
     else if (key === "F2") edit();
     else if (key === "Delete" || key === "Backspace") overwrite("fill_cells", { block, text: "0" });
-    else if (key === "=" && sheet.rowsSumToOne) overwrite("complement", { block });
-    else if ((key === " " || key === "1") && sheet.kind === "deterministic")
-      overwrite("choose_outcome", active);
+    else if (key === "=" && sheet.entry !== "weights") overwrite("complement", { block });
+    else if ((key === " " || key === "1") && sheet.entry === "choice") overwrite("choose_outcome", active);
     else if (key === "a" && (event.ctrlKey || event.metaKey))
       select({ anchor: { row: rows - 1, column: columns - 1 }, active: { row: 0, column: 0 } });
     else return;
@@ -132,7 +131,7 @@ export function CellInput({
       aria-invalid={entries.at(active)?.state === "declined"}
       data-is-idle={String(!draft.current)}
       autocomplete="off"
-      readOnly={!canEdit || sheet.kind === "deterministic"}
+      readOnly={!canEdit || sheet.entry === "choice"}
       value={draft.current?.text ?? textAt(active)}
       onInput={({ currentTarget: { value } }) => {
         draft.current = { cell: active, keepsArrows: false, ...draft.current, text: value };

@@ -42,7 +42,7 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
   const rows = rowCount(sheet);
   const { active } = selection;
   const [top, left, bottom, right] = blockOf(selection);
-  const isChoice = sheet.kind === "deterministic";
+  const isChoice = sheet.entry === "choice";
 
   const labelWidths = axes.map(({ name, labels }) => widthFor([bench.title(name), ...labels], 48, 170));
   const labelsWidth = labelWidths.reduce((sum, width) => sum + width, 0);

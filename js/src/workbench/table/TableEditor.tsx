@@ -6,17 +6,8 @@ import { plural } from "../../ui/numerals";
 import { useAnswer, useBench } from "../bench";
 import { showCopied } from "../files/CopiedText";
 import { Grid } from "./Grid";
-import { MeaningLine, makeNoisy } from "./Meaning";
-import { blockOf, range, rowCount, type Selection, type SheetData, within } from "./sheet";
-
-const MEANINGS: Record<SheetData["kind"], string> = {
-  table: "Each row is the distribution given those states of the parents.",
-  uniform: "Not filled in yet, so every row is uniform. Type over the numbers.",
-  "noisy-OR": "Each weight is the chance that this cause alone brings the state about, without the leak.",
-  "noisy-MAX": "Each row is the outcome of that cause alone, without the leak. The strongest outcome wins.",
-  deterministic: "Click a cell, or press Space, to choose each row's outcome.",
-  factor: "Any weights of 0 or more. Only their ratios count.",
-};
+import { RULES } from "./rules";
+import { blockOf, range, rowCount, type Selection, within } from "./sheet";
 
 /** The table of a node, by name, or a Markov network's factor, by index. */
 export function TableEditor({ table }: { table: string | number }): VNode {
@@ -37,12 +28,13 @@ export function TableEditor({ table }: { table: string | number }): VNode {
   const block = blockOf(selection);
   const send = bench.kernel.sender(() => ({ table, layout: sheet.layout }));
   const unfinished = sheet.unfinished.map(([row]) => row);
-  const hasNumbers = sheet.rowsSumToOne && sheet.kind !== "deterministic";
+  const hasNumbers = sheet.entry === "distribution";
+  const rule = sheet.rule ? RULES[sheet.rule] : undefined;
 
   return (
     <>
       <div class="jt-strip">
-        {bench.canEdit.value && typeof table === "string" && <KindChoice name={table} sheet={sheet} />}
+        {bench.canEdit.value && sheet.rule && <RuleChoice name={sheet.subject} current={sheet.rule} />}
         {bench.canEdit.value && hasNumbers && (
           <>
             <Button
@@ -74,7 +66,7 @@ export function TableEditor({ table }: { table: string | number }): VNode {
           Copy table
         </Button>
       </div>
-      {sheet.kind.startsWith("noisy") && <MeaningLine name={sheet.subject} />}
+      {rule?.Settings && <rule.Settings name={sheet.subject} />}
       <Grid
         key={sheet.layout}
         sheet={sheet}
@@ -94,30 +86,22 @@ export function TableEditor({ table }: { table: string | number }): VNode {
           )}
         </div>
       ) : (
-        <div class="jt-strip jt-hint">{MEANINGS[sheet.kind]}</div>
+        <div class="jt-strip jt-hint">
+          {rule?.hint(sheet) ?? "Any weights of 0 or more. Only their ratios count."}
+        </div>
       )}
     </>
   );
 }
 
-function KindChoice({ name, sheet }: { name: string; sheet: SheetData }): VNode {
+function RuleChoice({ name, current }: { name: string; current: string }): VNode {
   const bench = useBench();
-  const kind = sheet.kind.startsWith("noisy")
-    ? "noisy"
-    : sheet.kind === "deterministic"
-      ? sheet.kind
-      : "table";
-  const kinds = {
-    table: "Full table",
-    noisy: bench.box(name)?.states?.length === 2 ? "Noisy-OR" : "Noisy-MAX",
-    deterministic: "Deterministic",
-  };
+  const stateCount = bench.box(name)?.states?.length ?? 0;
   // A menu, since the arrow keys on a select would convert the table at every step.
-  const items = (["table", "noisy", "deterministic"] as const).map((other) => ({
-    label: kinds[other],
+  const items = Object.entries(RULES).map(([kind, { label, choose }]) => ({
+    label: label(stateCount),
     run: () =>
-      other !== kind &&
-      (other === "noisy" ? makeNoisy(bench, name) : bench.kernel.do("set_table_kind", { name, kind: other })),
+      kind !== current && (choose ? choose(bench, name) : bench.kernel.do("set_table_kind", { name, kind })),
   }));
-  return <Menu label={kinds[kind]} items={items} />;
+  return <Menu label={RULES[current]?.label(stateCount) ?? current} items={items} />;
 }

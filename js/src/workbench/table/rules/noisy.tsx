@@ -1,12 +1,23 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Meaning } from "#messages";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { type Bench, useAnswer, useBench } from "../bench";
+import { Button } from "../../../ui/Button";
+import { Dialog } from "../../../ui/Dialog";
+import { type Bench, useAnswer, useBench } from "../../bench";
+import type { RuleEditor } from "./rule";
 
-/** Turn a node into a noisy one, asking first if its names leave a doubt. */
-export async function makeNoisy(bench: Bench, name: string): Promise<void> {
+export const noisy: RuleEditor = {
+  label: (stateCount) => (stateCount === 2 ? "Noisy-OR" : "Noisy-MAX"),
+  hint: ({ entry }) =>
+    entry === "weights"
+      ? "Each weight is the chance that this cause alone brings the state about, without the leak."
+      : "Each row is the outcome of that cause alone, without the leak. The strongest outcome wins.",
+  choose: makeNoisy,
+  Settings: MeaningLine,
+};
+
+/** Asks first if the names leave a doubt. */
+async function makeNoisy(bench: Bench, name: string): Promise<void> {
   const { value: meaning } = await bench.kernel.do("read_meaning", { name });
   if (!meaning) return;
   const off = meaning.parents.flatMap<[string, string]>(({ name, off }) => (off ? [[name, off]] : []));
@@ -17,7 +28,7 @@ export async function makeNoisy(bench: Bench, name: string): Promise<void> {
   }
 }
 
-export function MeaningLine({ name }: { name: string }): VNode | null {
+function MeaningLine({ name }: { name: string }): VNode | null {
   const bench = useBench();
   const { value: meaning } = useAnswer("read_meaning", { name });
   if (!meaning?.ranking) return null;

@@ -1,0 +1,18 @@
+import { noisy } from "./noisy";
+import type { RuleEditor } from "./rule";
+
+/** By the key of the rule in Python, in the order of the menu. */
+export const RULES: Record<string, RuleEditor> = {
+  table: {
+    label: () => "Full table",
+    hint: ({ kind }) =>
+      kind === "uniform"
+        ? "Not filled in yet, so every row is uniform. Type over the numbers."
+        : "Each row is the distribution given those states of the parents.",
+  },
+  noisy_max: noisy,
+  deterministic: {
+    label: () => "Deterministic",
+    hint: () => "Click a cell, or press Space, to choose each row's outcome.",
+  },
+};
