@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jt_widgets.engine import Solver
-from jt_widgets.engine.compiled.executor import CompiledExecutor
+from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
 from jt_widgets.engine.sparse.costs import SparseCosts
 from tests.browser.servers import chromium, find_chromium
 from tests.support import unavailable

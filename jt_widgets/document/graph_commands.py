@@ -10,7 +10,7 @@ from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import sheet_of
 from jt_widgets.drawing.placement import free_spot, laid_out
 from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Network, Node
-from jt_widgets.model.weights import check_table_size
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import as_names, listing, unused_name
 

@@ -12,8 +12,8 @@ from jt_widgets.engine.joint import joint
 from jt_widgets.engine.marginal_map import marginal_map
 from jt_widgets.engine.marginals import effort, log_weight, marginals
 from jt_widgets.engine.problem import Problem, Weight, Weights, log_weights
-from jt_widgets.engine.progress import Progress
 from jt_widgets.engine.reference.small_models import SmallModels
+from jt_widgets.engine.slice_counter import Progress
 from jt_widgets.engine.solver import Solver
 
 __all__ = [

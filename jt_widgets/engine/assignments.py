@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.engine.conditioning import whole_or_cut
-from jt_widgets.engine.executor import Choice, Executor, Semiring
 from jt_widgets.engine.problem import Weights
+from jt_widgets.engine.protocol import Choice, Executor, Semiring
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, chunks, draw, log_of, shares
 

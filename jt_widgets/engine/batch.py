@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.engine.compiled.buffers import plan_buffers
-from jt_widgets.engine.compiled.executor import CompiledExecutor
-from jt_widgets.engine.executor import Executor
-from jt_widgets.engine.reference.executor import ReferenceExecutor
+from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
+from jt_widgets.engine.protocol import Executor
 from jt_widgets.engine.reference.passes import reference_cells
+from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, Index, chunks, log_of
 from jt_widgets.support.memory import too_large

@@ -10,7 +10,7 @@ from jt_widgets.engine.buckets import build_schedule
 from jt_widgets.engine.conditioning import split
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Weights, split_observed
-from jt_widgets.engine.progress import counting
+from jt_widgets.engine.slice_counter import counting
 from jt_widgets.engine.solver import Solver
 from jt_widgets.structure import CliqueTree, Scope
 from jt_widgets.support.arrays import Array, shares

@@ -11,7 +11,7 @@ from jt_widgets.engine.assignments import Assignment, best_first
 from jt_widgets.engine.buckets import build_schedule
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Weights, split_observed
-from jt_widgets.engine.reference.executor import ReferenceExecutor
+from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.schedule import Schedule
 from jt_widgets.engine.solver import Solver
 from jt_widgets.structure import Graph, Scope, triangulate

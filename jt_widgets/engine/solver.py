@@ -7,13 +7,13 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from jt_widgets.engine.buckets import build_schedule
-from jt_widgets.engine.compiled.executor import CompiledExecutor
-from jt_widgets.engine.executor import Executor
+from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Problem, Weights
-from jt_widgets.engine.reference.executor import ReferenceExecutor
+from jt_widgets.engine.protocol import Executor
+from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.sparse.costs import SparseCosts
-from jt_widgets.engine.sparse.executor import SparseExecutor
+from jt_widgets.engine.sparse.sparse_executor import SparseExecutor
 from jt_widgets.structure import CliqueTree, triangulate
 from jt_widgets.support.arrays import Array, log_of
 from jt_widgets.support.memory import default_limit, too_large

@@ -11,7 +11,7 @@ from jt_widgets.formats.text import Content, decoded, number, rows, unrounded
 from jt_widgets.formats.unchecked_network import MAX_FILE_STATES
 from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Network, Node
 from jt_widgets.model.rows import ROW_TOLERANCE
-from jt_widgets.model.weights import check_table_size
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 

@@ -13,8 +13,8 @@ from jt_widgets.formats.text import unrounded
 from jt_widgets.model import BayesianNetwork, Document, Finding, Node, Position, Variable
 from jt_widgets.model.family import Family
 from jt_widgets.model.rules import Rule
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.model.variable import States
-from jt_widgets.model.weights import check_table_size
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.names import as_names, listing, suggestion
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from jt_widgets.learning.noisy import NoisyEstimator
+from jt_widgets.learning.noisy_estimator import NoisyEstimator
 from jt_widgets.model import Node, NoisyMax
 from jt_widgets.model.rules import FullTable, Rule
 from jt_widgets.support.arrays import Array

@@ -9,7 +9,7 @@ import numpy as np
 
 from jt_widgets.data import GAP, Cases, read_cases
 from jt_widgets.data.cases import CaseBuilder
-from jt_widgets.learning.weights import row_weights
+from jt_widgets.learning.case_weights import row_weights
 from jt_widgets.model import BayesianNetwork
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import EvidenceError, ModelError

@@ -17,8 +17,8 @@ from jt_widgets.model.node import Node
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, forward_samples
+from jt_widgets.model.table_checks import MAX_MADE_CELLS, check_table_size
 from jt_widgets.model.variable import States
-from jt_widgets.model.weights import MAX_MADE_CELLS, check_table_size
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import CycleError, EvidenceError, ModelError, TooLargeError
 from jt_widgets.support.names import as_names, listing, suggestion

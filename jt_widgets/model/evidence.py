@@ -8,8 +8,8 @@ import numpy as np
 from jt_widgets.model.labels import Labelled, Table, frame_columns
 from jt_widgets.model.network import Network
 from jt_widgets.model.rows import checked_rows
+from jt_widgets.model.table_checks import as_weights
 from jt_widgets.model.variable import Variable
-from jt_widgets.model.weights import as_weights
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.immutable import Immutable

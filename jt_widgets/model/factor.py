@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from jt_widgets.model.labels import Labelled, Table
-from jt_widgets.model.weights import as_weights
+from jt_widgets.model.table_checks import as_weights
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.display import Displayable
 from jt_widgets.support.errors import ModelError

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from jt_widgets.model.rows import normalised_rows, take_states
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.model.variable import States
-from jt_widgets.model.weights import check_table_size
 from jt_widgets.support.arrays import Array
 
 # For each state after an edit: its place before, or None if it is new.

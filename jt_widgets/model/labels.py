@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from jt_widgets.model.weights import check_table_size
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.matching import Matcher
 from jt_widgets.support.names import listing

@@ -9,8 +9,8 @@ import numpy as np
 from jt_widgets.model.family import Edit, Family, Sources
 from jt_widgets.model.labels import Labelled, Table
 from jt_widgets.model.rules import FullTable, Rule, Uniform
+from jt_widgets.model.table_checks import as_weights
 from jt_widgets.model.variable import States, Variable
-from jt_widgets.model.weights import as_weights
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import as_names

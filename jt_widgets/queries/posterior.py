@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from jt_widgets.model import Evidence, Factor, Network
-from jt_widgets.model.weights import check_table_size
+from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.queries.compilation import Compilation
 from jt_widgets.support.arrays import Array, read_only
 from jt_widgets.support.display import Displayable

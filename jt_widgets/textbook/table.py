@@ -11,7 +11,7 @@ import numpy as np
 from jt_widgets.model import Evidence, Network
 from jt_widgets.model.evidence import finding_weights
 from jt_widgets.model.factor import aligned
-from jt_widgets.model.weights import MAX_TABLE_AXES, MAX_TABLE_CELLS
+from jt_widgets.model.table_checks import MAX_TABLE_AXES, MAX_TABLE_CELLS
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.memory import default_limit, in_bytes
 from jt_widgets.support.names import listing

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.engine.compiled.executor import CompiledExecutor
-from jt_widgets.engine.sparse.executor import SparseExecutor
+from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
+from jt_widgets.engine.sparse.sparse_executor import SparseExecutor
 
 
 def check_expected(path):

@@ -11,7 +11,7 @@ import numpy as np
 from jt_widgets.engine.compiled import kernels
 from jt_widgets.engine.compiled.buffers import Buffers
 from jt_widgets.engine.compiled.kernels import Call
-from jt_widgets.engine.executor import Semiring
+from jt_widgets.engine.protocol import Semiring
 from jt_widgets.engine.schedule import Groups, Product, Schedule
 from jt_widgets.support.arrays import Array, Index, sum_by
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jt_widgets.engine.executor import Semiring
+from jt_widgets.engine.protocol import Semiring
 from jt_widgets.engine.schedule import SMALL_TABLE, Groups, Product, Schedule
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array, Index

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from jt_widgets.engine.buckets import plain_schedule
-from jt_widgets.engine.executor import Semiring
+from jt_widgets.engine.protocol import Semiring
 from jt_widgets.engine.reference.passes import Passes
 from jt_widgets.engine.schedule import Schedule
 from jt_widgets.structure import Scope

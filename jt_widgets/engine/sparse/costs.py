@@ -7,7 +7,7 @@ import numpy as np
 
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Problem
-from jt_widgets.engine.sparse.cells import SparseLayout, find_support, hosts, lay_out
+from jt_widgets.engine.sparse.kept_cells import SparseLayout, find_support, hosts, lay_out
 from jt_widgets.engine.sparse.levels import SparseTree, sparse_tree
 from jt_widgets.structure import CliqueTree
 

@@ -20,7 +20,7 @@ from jt_widgets.model import (
     Variable,
 )
 from jt_widgets.model.rules import RULES
-from jt_widgets.model.weights import check_table_size
+from jt_widgets.model.table_checks import check_table_size
 
 _SETTINGS = "evidence interventions scenarios order root unfinished"
 

@@ -6,7 +6,7 @@ from jt_widgets.formats.file_errors import Problem
 from jt_widgets.formats.native.values import Value
 from jt_widgets.model import Document, Network, Node, Scenario, Variable
 from jt_widgets.model.evidence import check_spelling
-from jt_widgets.model.weights import as_weights
+from jt_widgets.model.table_checks import as_weights
 from jt_widgets.structure import STRATEGIES
 from jt_widgets.support.names import as_names, suggestion
 

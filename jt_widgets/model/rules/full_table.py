@@ -9,7 +9,7 @@ from jt_widgets.model.labels import Labelled
 from jt_widgets.model.rows import checked_rows
 from jt_widgets.model.rules.rule import Rule, Saved
 from jt_widgets.model.sheet import Sheet
-from jt_widgets.model.weights import as_weights
+from jt_widgets.model.table_checks import as_weights
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import listing

@@ -17,8 +17,8 @@ from jt_widgets.engine.compiled.binding import Binding, Instruction, Step
 from jt_widgets.engine.compiled.blas import SERIAL_TERMS, one_thread
 from jt_widgets.engine.compiled.buffers import Buffers
 from jt_widgets.engine.compiled.kernels import Call
-from jt_widgets.engine.executor import Choice, Root, Semiring, choices_of
 from jt_widgets.engine.problem import CaseWeights, Problem, Weight, Weights, changed_variables
+from jt_widgets.engine.protocol import Choice, Root, Semiring, choices_of
 from jt_widgets.engine.schedule import Schedule
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array, Index, kept_positive

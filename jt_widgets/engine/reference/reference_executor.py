@@ -5,8 +5,8 @@ from math import inf
 
 import numpy as np
 
-from jt_widgets.engine.executor import Choice, Root, Semiring, choices_of
 from jt_widgets.engine.problem import CaseWeights, Weights, log_weights
+from jt_widgets.engine.protocol import Choice, Root, Semiring, choices_of
 from jt_widgets.engine.reference.passes import Passes, arranged
 from jt_widgets.engine.schedule import Schedule
 from jt_widgets.support.arrays import Array, kept_positive, log_sum_by, shares, sum_by

@@ -10,7 +10,7 @@ from math import fsum, inf, log
 import numpy as np
 
 from jt_widgets.engine.problem import Problem, Weight, Weights, changed_variables
-from jt_widgets.engine.sparse.cells import SparseLayout
+from jt_widgets.engine.sparse.kept_cells import SparseLayout
 from jt_widgets.support.arrays import LEAST_POSITIVE, Array, Index, sum_by
 
 _RESCALE_BELOW = 2.0**-16
