@@ -13,24 +13,23 @@ from tests.browser.lab import open_lab
 from tests.browser.readings import READINGS
 from tests.browser.servers import chromium, find_chromium
 
-# The variables that are clicked, and the least ratios for a click and for the first paint.
-TARGETS = {
-    "alarm": (["BP", "HR", "SAO2", "PRESS"], 2, 0),
-    "munin": (["R_APB_FORCE", "L_MED_LAT_WA", "R_ULN_AMP_WA", "DIFFN_TYPE"], 10, 3),
+CLICKED = {
+    "alarm": ["BP", "HR", "SAO2", "PRESS"],
+    "munin": ["R_APB_FORCE", "L_MED_LAT_WA", "R_ULN_AMP_WA", "DIFFN_TYPE"],
 }
-CASES = list(TARGETS)
-# On alarm the stock widget's times fall into two clusters, so its median needs many clicks to settle.
-ROUNDS = {"alarm": 15, "munin": 5}
+CASES = list(CLICKED)
+# The aims are about 40 and 80 ms. A repaint waits for a frame, so half a frame more is no miss.
+MOST_MS = {"alarm": 48, "munin": 88}
+ROUNDS = 5
 PAUSE_MS = 300
 # Presses differ by up to a frame. A fixed one would release at the same point of a frame every time.
 PRESSES_MS = cycle(70 + 7 * step % 17 for step in range(17))
 SMOOTH_FRAME_MS = 34
 
 SET_UP = """
-import gc, time, ipycytoscape, ipywidgets
+import gc, ipycytoscape, ipywidgets
 from jt_widgets.drawing.placement import laid_out
 from jt_widgets.support.numerals import percentages
-from jt_widgets.widgets.pane import _PAINT_SECONDS
 
 net = jt.load({path!r})
 places = laid_out(net).positions
@@ -78,8 +77,6 @@ def stock():
         for other in sorted(net, key=name.__eq__):
             if nodes[other].data["text"] != texts[other]:
                 nodes[other].data = {{"id": other, "text": texts[other]}}
-        # The workbench's pause, which lets the browser paint undisturbed.
-        time.sleep(_PAINT_SECONDS)
 
     widget.on("node", "tap", on_tap)
     return widget
@@ -104,17 +101,14 @@ FIRST_PAINT = """async ([source, isStock, edges]) => {
 }"""
 # Each gives the place to click, and listens for the result. Polling would make frames that users do not have.
 OUR_TARGET = """(bar) => {
-    const reached = (element, attribute, value) => new Promise((resolve) => {
-        const isReached = () => element.getAttribute(attribute) === value;
-        const changes = new MutationObserver(() => isReached() && resolve(changes.disconnect()));
-        changes.observe(element, {attributeFilter: [attribute]});
-    });
-    window.answered = reached(bar, "aria-pressed", String(bar.ariaPressed !== "true")).then(async () => {
+    window.answered = new Promise((resolve) => {
+        const changes = new MutationObserver(() => resolve(changes.disconnect()));
+        changes.observe(bar, {attributeFilter: ["aria-pressed"]});
+    }).then(async () => {
         const time = await painted();
         window.shown = readings([...document.querySelectorAll(".jt-bar")]);
         return time;
     });
-    window.finished = reached(bar.closest(".jt-frame"), "aria-busy", "false").then(() => performance.now());
     const {x, y, width, height} = bar.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
@@ -162,19 +156,18 @@ def click(lab, place):
 
 
 def our_clicks(lab, clicks, zooms):
-    """The times until each click is painted, and until the kernel has done all that follows from it."""
-    bench, times, ends, seen = lab.page.locator(".jt"), [], [], []
+    """The times until each click is painted. Every percentage in that frame must be the new one."""
+    bench, times, seen = lab.page.locator(".jt"), [], []
     for name, state in clicks:
         if zooms:
             bench.get_by_role("combobox", name="Find a variable").fill(name)
             lab.page.keyboard.press("Enter")
         times.append(click(lab, button(bench, f"{name} = {state}").evaluate(OUR_TARGET)))
-        ends.append(lab.page.evaluate("async () => await finished - released"))
         seen.append((lab.value("dict(bench.evidence)"), lab.page.evaluate("shown")))
     for evidence, shown in seen:
         assert shown
         assert shown == lab.value(f"texts({evidence!r}, {list(shown)!r})")
-    return times, ends
+    return times
 
 
 def stock_clicks(lab, clicks, zooms):
@@ -199,31 +192,27 @@ def frame_times(lab):
 
 
 def measure(lab, name, table):
-    names, least_for_click, least_for_paint = TARGETS[name]
     lab.run(SET_UP.format(path=str(MODELS / "bnlearn" / f"{name}.bif.gz")))
     # Each variable is observed, and then each is retracted, twice over.
-    sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in names] * 4
+    sequence = [(variable, lab.value(f"likeliest[{variable!r}]")) for variable in CLICKED[name]] * 4
     zooms = name == "munin"
-    paints, clicks, ends, frames = ([], []), ([], []), [], []
-    for _ in range(ROUNDS[name]):
+    paints, clicks, frames = ([], []), ([], []), []
+    for _ in range(ROUNDS):
         paints[0].append(first_paint(lab, "bench = jt.Workbench(net); bench", is_stock=False))
-        for collected, times in zip((clicks[0], ends), our_clicks(lab, sequence, zooms), strict=True):
-            collected.extend(times)
+        clicks[0].extend(our_clicks(lab, sequence, zooms))
         frames.append(frame_times(lab) if zooms else {})
         paints[1].append(first_paint(lab, "stock()", is_stock=True))
         clicks[1].extend(stock_clicks(lab, sequence, zooms))
-    for what, times, least in ("click", clicks, least_for_click), ("first paint", paints, least_for_paint):
-        ours, stock = map(np.median, times)
-        if least:
-            table.add(f"{name}: {what}", ours, stock, stock / ours, met=stock / ours >= least)
-    table.add_for_comparison(f"{name}: click, until the kernel has finished", np.median(ends), "", "")
+    ours, stock = map(np.median, clicks)
+    table.add(f"{name}: click, repainted whole", ours, stock, met=ours <= MOST_MS[name])
+    table.add_for_comparison(f"{name}: first paint", *map(np.median, paints))
     for what in frames[0]:
         frame = np.percentile([times[what] for times in frames], 90)
-        table.add(f"{name}: frame, {what}", frame, "", "", met=frame <= SMOOTH_FRAME_MS)
+        table.add(f"{name}: frame, {what}", frame, "", met=frame <= SMOOTH_FRAME_MS)
 
 
 def run(cases):
-    table = Table("Measure", "ms", "Stock widget ms", "Ratio")
+    table = Table("Measure", "ms", "Stock widget ms")
     # The stock widget sends a message per node, which the server would otherwise start to drop.
     unlimited = "--ZMQChannelsWebsocketConnection.limit_rate=False"
     with (

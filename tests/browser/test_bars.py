@@ -1,32 +1,20 @@
-"""The numbers and shapes of a monitor are written apart from its rows, and must never part from them."""
+"""A monitor's rows: each has its state, its percentage and a bar of that length."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import ASIA, button, monitor, network
-from tests.browser.readings import READINGS, expect_reading
+from tests.browser.readings import READINGS
 
 # For each row: its name, and the share of the row that the bar is painted over.
 ROWS = """(monitor) => [...monitor.querySelectorAll(".jt-bar")].map((row) => {
-    const bars = monitor.querySelector("polygon"), toShape = bars.getScreenCTM().inverse();
-    const {x, y, width, height} = row.getBoundingClientRect();
-    const at = (step) => new DOMPoint(x + width * (step + 0.5) / 200, y + height / 2);
-    const filled = [...Array(200).keys()].filter((i) => bars.isPointInFill(at(i).matrixTransform(toShape)));
-    return [row.ariaLabel, filled.length / 200];
+    const bar = getComputedStyle(row).backgroundSize.split(",").at(-1);
+    return [row.ariaLabel, parseFloat(bar) / 100];
 })"""
 # For each row: the room between what is shown of its name, and its number.
-GAPS = """(monitor) => {
-    const lines = (element) => {
-        const range = new Range();
-        range.selectNodeContents(element);
-        return [...range.getClientRects()].filter(({width}) => width);
-    };
-    const numbers = lines(monitor.querySelector(".jt-readings"));
-    return [...monitor.querySelectorAll(".jt-state")].map((name, row) => {
-        const isClipped = getComputedStyle(name).overflow === "hidden";
-        return numbers[row].left - (isClipped ? name.getBoundingClientRect() : lines(name)[0]).right;
-    });
-}"""
+GAPS = """(monitor) => [...monitor.querySelectorAll(".jt-state")].map(
+    (name) => name.nextElementSibling.getBoundingClientRect().left - name.getBoundingClientRect().right,
+)"""
 WORDY = """
 states = ["WWWWWW", "Much too long for any monitor to hold"]
 bench = jt.Workbench(jt.BayesianNetwork([
@@ -71,13 +59,6 @@ def test_bars_and_numbers_follow_rows_that_change_places(lab):
     assert_shows(lab, bench, "Die")
 
 
-@pytest.mark.parametrize("style", [".jt { zoom: 1.15 }", ".jt * { line-height: 1.5 !important }"])
-def test_bars_and_numbers_stay_level_with_their_rows_under_a_readers_own_style(lab, style):
-    bench = lab.show(DIE, f"from IPython.display import HTML; HTML('<style>{style}</style>')")
-    button(bench, "9 more states").click()
-    assert len(assert_shows(lab, bench, "Die")) == 20
-
-
 def test_a_blank_or_broken_name_takes_one_row(lab):
     node = r"jt.Node('A', [' ', 'a\nb', 'c'], table=[0.1, 0.3, 0.6])"
     bench = lab.show(f"bench = jt.Workbench(jt.BayesianNetwork([{node}])); bench")
@@ -104,20 +85,11 @@ def test_the_tooltip_and_the_description_follow_the_beliefs(lab):
     expect(bar).to_have_accessible_description("90.9%, prior 50.0%")
 
 
-def test_a_full_bar_lies_behind_its_name_and_number(lab):
+def test_a_percentage_is_the_text_of_its_own_button(lab):
     bench = lab.show(ASIA)
+    expect(button(bench, "bronc = yes")).to_contain_text("45.0%")
     button(bench, "smoke = yes").click()
-    expect_reading(bench, "smoke = yes", "100.0%")
-    # A hit test finds what is painted last, once the shapes take part in it.
-    topmost = """(monitor) => [".jt-state", ".jt-readings"].map((selector) => {
-        for (const part of monitor.querySelectorAll("svg, .jt-readings")) part.style.pointerEvents = "auto";
-        monitor.querySelector(".jt-rows").style.pointerEvents = selector === ".jt-state" ? "" : "none";
-        const range = new Range();
-        range.selectNodeContents(monitor.querySelector(selector));
-        const {x, y, width, height} = range.getClientRects()[0];
-        return document.elementFromPoint(x + width / 2, y + height / 2).matches(selector);
-    })"""
-    assert monitor(bench, "smoke").evaluate(topmost) == [True, True]
+    expect(button(bench, "bronc = yes")).to_contain_text("60.0%")
 
 
 @pytest.mark.parametrize("zoom", ["+", "-"], ids=["near", "far"])
