@@ -72,8 +72,8 @@ def _run(
 ) -> Array:
     """Move the chains on. Gives each one's marginals, as the mean of the distributions that it drew from."""
     totals: dict[Batch, Array] = {}
-    for done, blocking in enumerate(islice(cycle(blockings), sweeps)):
-        checkpoint("Gibbs sampling", done, sweeps)
+    for blocking in islice(cycle(blockings), sweeps):
+        checkpoint("Gibbs sampling")
         for batch in blocking:
             logs = batch.log_weights(states)
             weights = np.exp(logs - logs.max(axis=1, keepdims=True))

@@ -110,7 +110,7 @@ def fit(
         ) as bar:
             for number, start in enumerate(starts, 1):
                 bar.set_postfix_str(f"start {number} of {len(starts)}", refresh=False)
-                checkpoint("Fitting", number - 1, len(starts) if len(starts) > 1 else 0)
+                checkpoint(f"Fitting from start {number} of {len(starts)}" if starts[1:] else "Fitting")
                 climbs.append(climber.climb(possible(start), tolerance * total, max_iterations, bar.update))
         highest = max(climb.end.objective for climb in climbs)
         best = next(climb for climb in climbs if climb.end.objective >= highest - _CLEARLY_BETTER)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, partial
 from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,11 +54,19 @@ class _Canvas(CytoscapeWidget):  # type: ignore[misc]
         super().close()
 
 
-class Shell(anywidget.AnyWidget):
+class _ObservedAfterwards(traitlets.HasTraits):
+    """It stands behind the widget's class, so a change is sent at once, and observed after the turn."""
+
+    _turns: Turns
+
+    def notify_change(self, change: traitlets.Bunch) -> None:
+        self._turns.afterwards(partial(super().notify_change, change))
+
+
+class Shell(anywidget.AnyWidget, _ObservedAfterwards):
     """The kernel owns all state. The browser sends batches of requests and gets one reply to each batch."""
 
     _esm: str | Path
-    _turns: Turns
     _canvas_id = traitlets.Unicode().tag(sync=True)
     _module = traitlets.Unicode().tag(sync=True)
     # A reply names the revision that it led to, so the browser knows when what it shows is current.

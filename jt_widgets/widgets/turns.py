@@ -41,5 +41,8 @@ class Turns:
                 call()
 
     def afterwards(self, call: Callable[[], None]) -> None:
-        """Call this once the present turn is over."""
-        self._afterwards.append(call)
+        """Call this as soon as the present thread does not have the turn."""
+        if self._owner == get_ident():
+            self._afterwards.append(call)
+        else:
+            call()

@@ -155,7 +155,7 @@ class Workbench(Pane):
             for pane in [pane for pane in self._hub.panes if pane is not self]:
                 pane.close()
             self._hub.on_change = None
-            self._stop()
+            self._hub.work.stop_reason = "The workbench was closed."
             super().close()
 
 

@@ -92,7 +92,7 @@ def test_a_fit_stops_and_gives_way_to_a_cell(lab, tmp_path):
     submit.click()
     expect(bench.get_by_role("progressbar", name="Fitting")).to_be_visible()
     lab.run("bench.evidence = {'tub': 'yes'}")
-    expect(bench.get_by_role("dialog")).to_contain_text("Fitting was stopped, because Python")
+    expect(bench.get_by_role("dialog")).to_contain_text("was stopped, because Python")
     assert lab.value("[len(runs), bench.network is before, dict(bench.evidence)]") == [
         2,
         True,

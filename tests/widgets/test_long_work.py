@@ -37,7 +37,14 @@ def sliced():
 
 
 def on_progress(bench, act):
-    bench.observe(lambda change: change.new and act(change.new), "_progress")
+    """Act in the middle of the work, whenever its progress is sent."""
+
+    def sync():
+        jt.Workbench._sync_progress(bench)
+        if bench._progress:
+            act(bench._progress)
+
+    bench._sync_progress = sync
 
 
 def assert_stops(bench, request, **arguments):
@@ -46,7 +53,7 @@ def assert_stops(bench, request, **arguments):
     assert gesture(bench, request, **arguments) == {"error": "Stopped. Nothing was changed."}
     assert (bench._hub.editor.solution, bench._status["canUndo"]) == (before, could_undo)
     assert bench._progress is None
-    bench.unobserve_all("_progress")
+    del bench._sync_progress
 
 
 def test_conditioning_runs_only_when_chosen_and_reports_its_progress(sliced):
@@ -139,3 +146,10 @@ def test_a_gesture_calls_the_observers_of_a_lesson_outside_its_lock(pool):
     lesson.observe(lambda _: pool.submit(setattr, lesson, "exercise", True).result(NEVER), "step")
     gesture(lesson, "go", index=3)
     assert (follower.step, lesson.exercise) == (3, True)
+
+
+def test_an_observer_of_every_trait_runs_outside_the_lock_too():
+    bench, owners = jt.Workbench(jt.examples.asia()), {}
+    bench.observe(lambda change: owners.update({change.name: bench._turns._owner}))
+    bench.evidence = {"tub": "yes"}
+    assert {"_beliefs": None, "evidence": None}.items() <= owners.items()

@@ -24,8 +24,8 @@ export function forgetPlace(cy: Core): void {
 }
 
 /**
- * Cytoscape asks for every frame for as long as it lives, even out of sight, which takes processor time from
- * the kernel. This ends its loop once there is nothing to draw, and starts it again when there is.
+ * Cytoscape asks for every frame for as long as it lives, even out of sight, which takes about a tenth of a core.
+ * It has no public way to pause. This ends its loop once there is nothing to draw, and starts it when there is.
  */
 export function dozeWhenIdle(cy: Core): void {
   const renderer = rendererOf(cy);
