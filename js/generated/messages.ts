@@ -335,6 +335,7 @@ export interface Progress {
   request: string | null;
   doing: string;
   share: number | null;
+  canStop: boolean;
 }
 
 export interface RankedTest {

@@ -66,7 +66,7 @@ test("a gesture that repeats the long work is dropped, and another waits its tur
   const { kernel, sent, answer } = standIn<PaneMessages>({}, { progress });
   const choose = (fallback: string) => kernel.do("choose_fallback", { fallback });
   const [, again] = [choose("conditioning"), choose("conditioning"), choose("gibbs")];
-  progress.value = { request: "choose_fallback", doing: "Conditioning", share: 0.1 };
+  progress.value = { request: "choose_fallback", doing: "Conditioning", share: 0.1, canStop: true };
   deepEqual(await again, { error: "This is under way already." });
   progress.value = null;
   await answer();

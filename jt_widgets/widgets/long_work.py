@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import current_thread, main_thread
 from time import monotonic
 from typing import TypedDict
 
@@ -17,6 +18,8 @@ class Progress(TypedDict):
     request: str | None
     doing: str
     share: float | None
+    # Work on the main thread keeps the kernel from hearing of Stop. The notebook's interrupt ends it.
+    canStop: bool
 
 
 class LongWork:
@@ -41,7 +44,8 @@ class LongWork:
                 doing, share = now_doing, done / total if total else None
             if doing and monotonic() >= due:
                 due = monotonic() + _SECONDS_BETWEEN_REPORTS
-                self._show({"request": request, "doing": doing, "share": share})
+                can_stop = current_thread() is not main_thread()
+                self._show({"request": request, "doing": doing, "share": share, "canStop": can_stop})
 
         token = WATCHER.set(watch)
         try:

@@ -70,7 +70,7 @@ def test_a_click_under_conditioning_is_not_queued_again(lab):
     stop(bench)
     assert lab.value("dict(bench.evidence)") == {}
 
-    button(bench, "X0_0 = 0").dblclick()
+    button(bench, "X0_0 = 0").click()
     expect(button(bench, "Stop")).to_be_visible()
     button(bench, "X0_0 = 0").click()
     lab.run("may_end.set()")

@@ -93,7 +93,7 @@ def test_a_stop_that_comes_too_late_stops_nothing_else(sliced):
     assert gesture(sliced, "choose_fallback", fallback="loopy") == {"value": None}
 
 
-def test_stop_raises_in_the_cell_whose_assignment_it_ends(sliced):
+def test_stop_raises_in_the_code_whose_assignment_it_ends(sliced):
     gesture(sliced, "choose_fallback", fallback="conditioning")
     on_progress(sliced, lambda _: sliced._receive({"stop": True}))
     with pytest.raises(Stopped):
@@ -153,3 +153,11 @@ def test_an_observer_of_every_trait_runs_outside_the_lock_too():
     bench.observe(lambda change: owners.update({change.name: bench._turns._owner}))
     bench.evidence = {"tub": "yes"}
     assert {"_beliefs": None, "evidence": None}.items() <= owners.items()
+
+
+def test_stop_is_offered_only_for_work_that_leaves_the_kernel_listening(sliced, pool):
+    offers = []
+    on_progress(sliced, lambda progress: offers.append(progress["canStop"]))
+    pool.submit(gesture, sliced, "choose_fallback", fallback="conditioning").result(NEVER)
+    sliced.evidence = {"X0_0": "0"}
+    assert (offers[0], offers[-1]) == (True, False)

@@ -18,9 +18,11 @@ export function LongWork(): VNode | null {
     <div class="jt-long-work jt-float" role="status" ref={box}>
       {progress.doing}…
       <progress aria-label={progress.doing} {...(progress.share === null ? {} : { value: progress.share })} />
-      <Button isPrimary onClick={() => kernel.stop()}>
-        Stop
-      </Button>
+      {progress.canStop && (
+        <Button isPrimary onClick={() => kernel.stop()}>
+          Stop
+        </Button>
+      )}
     </div>
   );
 }
