@@ -1,5 +1,7 @@
 """From a loaded network to the first marginals beside pyAgrum, and the same after editing a table."""
 
+from statistics import geometric_mean
+
 import numpy as np
 
 import jt_widgets as jt
@@ -33,7 +35,12 @@ def measure(name):
 
 def run(cases):
     table = Table("Network", "ms", "pyAgrum ms", "Share of pyAgrum's time", "After a table edit, ms")
+    shares = []
     for name in cases:
         ours, theirs, editing = isolated(measure, name)
-        table.add(name, ours, theirs, ours / theirs, editing, met=ours <= max(3 * theirs, 50))
+        shares.append(ours / theirs)
+        table.add(name, ours, theirs, shares[-1], editing, met=ours <= max(3 * theirs, 50))
+    if cases == CASES:
+        mean = geometric_mean(shares)
+        table.add("geometric mean", "", "", mean, "", met=mean <= 1)
     return table

@@ -1,4 +1,4 @@
-"""What ten times as many variables cost, on shapes where that should be ten times as much."""
+"""What ten times as many variables cost."""
 
 import gc
 import tracemalloc
@@ -10,10 +10,12 @@ import jt_widgets as jt
 from benchmarks.harness import clicks, every_marginal, isolated, timed
 from benchmarks.report import Table
 
-CASES = ["chain", "star", "polytree"]
+CASES = ["chain", "star", "polytree", "random"]
 SIZES = (1000, 10_000)
 ROUNDS = 5
 MOST_GROWTH = 15
+# A random network's tree is itself quadratic in size.
+MOST_RANDOM_GROWTH = 100
 
 
 def build(shape, size):
@@ -60,9 +62,24 @@ def measure(shape):
     return np.column_stack([1e3 * times, [peak(network) / 1e6 for network in networks]])
 
 
+def refuse(network):
+    with np.testing.assert_raises(jt.TooLargeError):
+        jt.JunctionTree(network).query()
+
+
+def measure_refusal():
+    return [1e3 * timed(refuse, jt.examples.random_network(size))[0] for size in SIZES]
+
+
 def run(cases):
     table = Table("10,000 variables", "Cold start, ms", "Growth", "Click, ms", "Growth", "Peak MB", "Growth")
     for shape in cases:
+        if shape == "random":
+            small, large = isolated(measure_refusal)
+            table.add(
+                "random, refused", large, large / small, *[""] * 4, met=large <= MOST_RANDOM_GROWTH * small
+            )
+            continue
         small, large = isolated(measure, shape)
         growth = large / small
         table.add(shape, *np.column_stack([large, growth]).ravel(), met=growth.max() <= MOST_GROWTH)

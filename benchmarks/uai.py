@@ -9,8 +9,8 @@ import jt_widgets as jt
 from benchmarks.harness import MODELS, check_same, isolated, timed
 from benchmarks.report import Table
 
-GRID = "grid40"
-CASES = [*sorted(path.stem for path in (MODELS / "uai").glob("*.uai")), GRID]
+GRID, HARD = "grid40", "Promedus_19"
+CASES = [*sorted(path.stem for path in (MODELS / "uai").glob("*.uai")), HARD, GRID]
 MOST_SECONDS = 5
 
 
@@ -25,6 +25,16 @@ def solve(name):
     return name, len(tree.network), tree.width
 
 
+def solve_hard():
+    """Its answer is the competition's own file, which gives each variable as 2 and two probabilities."""
+    path = MODELS / "uai-hard" / f"{HARD}.uai"
+    tree = jt.JunctionTree(jt.load(path))
+    posterior = tree.query(jt.load_evidence(path.with_suffix(".uai.evid")))
+    published = np.array(path.with_suffix(".uai.MAR").read_text().split()[2:], float).reshape(-1, 3)
+    check_same(list(posterior.marginals.values()), published[:, 1:], 1e-6)
+    return HARD, len(tree.network), tree.width
+
+
 def refuse():
     tree = jt.JunctionTree(jt.examples.grid(40))
     with np.testing.assert_raises(jt.TooLargeError):
@@ -35,6 +45,6 @@ def refuse():
 def run(cases):
     table = Table("Problem", "Variables", "Width", "s")
     for name in cases:
-        seconds, facts = isolated(timed, refuse) if name == GRID else isolated(timed, solve, name)
+        seconds, facts = isolated(timed, *{GRID: [refuse], HARD: [solve_hard]}.get(name, [solve, name]))
         table.add(*facts, seconds, met=seconds <= MOST_SECONDS)
     return table

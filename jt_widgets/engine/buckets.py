@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from functools import cache
+from itertools import combinations, filterfalse
 
 from jt_widgets.engine.regrouping import ProductTree, centre, regroup
 from jt_widgets.engine.schedule import SMALL_TABLE, Product, Schedule
 from jt_widgets.structure import Scope
+from jt_widgets.support.progress import checkpoint, progress_bar
 
 # Up to this many tables in a bucket, every pair is considered.
 _MOST_COMPARED = 12
 
 
+@progress_bar()
 def build_schedule(
     state_counts: Sequence[int], scopes: Sequence[Scope], order: Iterable[int], kept: Collection[int] = ()
 ) -> Schedule:
@@ -70,21 +73,27 @@ class _Tree(ProductTree):
         buckets: list[list[int]] = [[] for _ in range(len(time) + 1)]
 
         def file(table: int, after: int) -> None:
-            later = (time[v] for v in self.scopes[table] if time[v] > after)
-            buckets[min(later, default=-1)].append(table)
+            turn = len(time)
+            for variable in self.scopes[table]:
+                if after < time[variable] < turn:
+                    turn = time[variable]
+            buckets[turn].append(table)
 
         for table in self.open:
             file(table, -1)
         for index, bucket in enumerate(buckets[:-1]):
             if bucket:
+                checkpoint("Planning the products", index, len(time))
                 file(self.multiply_all(bucket), index)
         self.root = self.multiply_all(buckets[-1])
 
     def multiply_all(self, tables: list[int]) -> int:
         while len(tables) > _MOST_COMPARED:
             tables = self.fewer(tables)
+        # A pair's cost changes only when a variable is left to it alone, which a product of others cannot do.
+        cost = cache(self.pair_cost) if len(tables) > 3 else self.pair_cost
         while len(tables) > 2:
-            a, b = min(combinations(tables, 2), key=self.pair_cost)
+            a, b = min(combinations(tables, 2), key=cost)
             tables = [table for table in tables if table not in (a, b)] + [self.multiply(a, b)]
         return self.multiply(*tables) if len(tables) == 2 else tables[0]
 
@@ -129,6 +138,10 @@ class _Tree(ProductTree):
             a, b = self.operands[user]
             self.operands[user] = replaced.get(a, a), replaced.get(b, b)
 
+    def larger_first(self, table: int) -> tuple[int, int]:
+        a, b = self.operands[table]
+        return (b, a) if self.sizes[a] < self.sizes[b] else (a, b)
+
     def schedule(self) -> Schedule:
         """Number the products depth first, and fix the order of their axes."""
         downwards, stack = [], [self.root]
@@ -136,18 +149,24 @@ class _Tree(ProductTree):
             table = stack.pop()
             if table in self.operands:
                 downwards.append(table)
-                stack += sorted(self.operands[table], key=self.sizes.__getitem__, reverse=True)
+                stack += self.larger_first(table)
         scopes, products = list(self.leaves), []
         number: dict[int, int] = {}
         for table in reversed(downwards):
-            a, b = sorted(self.operands[table], key=self.sizes.__getitem__, reverse=True)
+            a, b = self.larger_first(table)
             left, right, number[table] = number.get(a, a), number.get(b, b), len(scopes)
-            shared, result = self.scopes[a] & self.scopes[b], self.scopes[table]
+            first, second, result = self.scopes[a], self.scopes[b], self.scopes[table]
             # Axes keep the order that they have in the larger operand, which makes its copying cheap.
-            batch = tuple(v for v in scopes[left] if v in shared and v in result)
-            summed = tuple(v for v in scopes[left] if v not in result)
-            rows = tuple(v for v in scopes[left] if v not in shared)
-            columns = tuple(v for v in scopes[right] if v not in shared)
+            batch: Scope = ()
+            rows = summed = batch
+            for variable in scopes[left]:
+                if variable not in second:
+                    rows += (variable,)
+                elif variable in result:
+                    batch += (variable,)
+                else:
+                    summed += (variable,)
+            columns = tuple(filterfalse(first.__contains__, scopes[right]))
             products.append(Product(left, right, len(scopes), batch, rows, summed, columns))
             scopes.append(batch + rows + columns)
         findings = range(self.factor_count, self.factor_count + len(self.counts))

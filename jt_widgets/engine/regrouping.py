@@ -1,17 +1,20 @@
 """Making a tree of products cheaper by turning (a·b)·c into (a·c)·b."""
 
 from collections.abc import Iterable
-from math import isqrt, log, prod
+from math import log, prod
 from random import Random
 
 from jt_widgets.engine.schedule import SMALL_TABLE
+from jt_widgets.support.progress import checkpoint
 
 # Storing and moving one cell takes as long as this many terms of a matrix product.
 _TERMS_PER_CELL = 20
 # And so does starting the calls of one product.
 _TERMS_PER_CALL = 16_000
 _WORTH_ROTATING = 100
-_WORTH_ANNEALING = 100_000
+# Annealing tries one rotation for this many terms that it might save, and so takes as long as a few clicks.
+_TERMS_PER_ROTATION = 10_000
+_WORTH_ANNEALING = 2_000_000
 _WORTH_ANOTHER_ROUND = 100_000_000
 _BEYOND_ANY_MEMORY = 2**50
 _MOST_ROTATIONS = 40_000
@@ -64,7 +67,7 @@ def regroup(tree: ProductTree) -> None:
             return
         before = list(tree.scopes), list(tree.sizes), list(tree.constant), dict(tree.operands)
         rotations = _Rotations(tree)
-        steps = min(3 * isqrt(avoidable), _ROTATIONS_PER_TABLE * large, _MOST_ROTATIONS)
+        steps = min(avoidable // _TERMS_PER_ROTATION, _ROTATIONS_PER_TABLE * large, _MOST_ROTATIONS)
         rotations.anneal(steps, heat, Random(round_number))
         rotations.descend()
         if (new_cost := rotations.cost()) > cost:
@@ -129,6 +132,7 @@ class _Rotations:
         results = list(tree.operands)
         batch = max(100, len(results) // 4)
         for done in range(0, steps, batch):
+            checkpoint("Regrouping the products", done, steps)
             heat = first_heat * (1 - done / steps)
             for table in random.choices(results, [tree.sizes[table] ** 0.7 for table in results], k=batch):
                 inner = random.choice(tree.operands[table]) if random.random() < 0.3 else table

@@ -1,7 +1,7 @@
 """Graphs only, no numbers: moralize, eliminate, find the cliques, join them into a tree."""
 
 from jt_widgets.structure.clique_tree import CliqueTree, clique_tree
-from jt_widgets.structure.cliques import maximal_cliques, total_size
+from jt_widgets.structure.cliques import total_size
 from jt_widgets.structure.elimination import HEURISTICS, Step, candidate_scores, eliminate
 from jt_widgets.structure.graph import Graph, Scope
 from jt_widgets.structure.moralization import factor_scopes, marriages, moral_graph
@@ -22,7 +22,6 @@ __all__ = [
     "eliminate",
     "factor_scopes",
     "marriages",
-    "maximal_cliques",
     "moral_graph",
     "total_size",
     "triangulate",

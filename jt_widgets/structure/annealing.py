@@ -30,7 +30,7 @@ def anneal(graph: Graph, tree: CliqueTree, steps: int, heat: float, seed: int = 
     best, least = tree.order, search.total
     spent = 0
     while spent < steps:
-        checkpoint("Searching for a smaller tree")
+        checkpoint("Searching for a smaller tree", spent, steps)
         spent += search.move(heat * (1 - spent / steps))
         if search.total < least:
             best, least = search.order(), search.total

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from jt_widgets.structure.cliques import containing_steps, maximal_cliques, receivers
+from jt_widgets.structure.cliques import containing_steps, receivers
 from jt_widgets.structure.elimination import Step
 from jt_widgets.structure.graph import Scope
 
@@ -83,4 +83,5 @@ def clique_tree(steps: Iterable[Step]) -> CliqueTree:
             roots.append(home)
         elif homes[receiver] != home:
             edges.append((home, homes[receiver]))
-    return CliqueTree(steps, maximal_cliques(steps), (*edges, *pairwise(roots)), homes)
+    cliques = tuple(steps[step].clique for step in number)
+    return CliqueTree(steps, cliques, (*edges, *pairwise(roots)), homes)

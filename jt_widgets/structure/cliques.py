@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from jt_widgets.structure.elimination import Step
-from jt_widgets.structure.graph import Graph, Scope
+from jt_widgets.structure.graph import Graph
 
 
 def receivers(steps: Sequence[Step]) -> list[int | None]:
     """For each step, the first later step that removes one of its neighbours."""
-    time = {step.variable: index for index, step in enumerate(steps)}
-    return [min(map(time.__getitem__, step.neighbours), default=None) for step in steps]
+    time = {step.variable: index for index, step in enumerate(steps)}.__getitem__
+    return [min(map(time, near)) if near else None for _, near, _ in steps]
 
 
 def containing_steps(steps: Sequence[Step]) -> list[int]:
@@ -21,11 +21,7 @@ def containing_steps(steps: Sequence[Step]) -> list[int]:
     return containing
 
 
-def maximal_cliques(steps: Sequence[Step]) -> tuple[Scope, ...]:
-    """In the order in which elimination forms them."""
-    return tuple(steps[index].clique for index in sorted(set(containing_steps(steps))))
-
-
 def total_size(graph: Graph, steps: Sequence[Step]) -> int:
     """The cells of all maximal cliques together."""
-    return sum(map(graph.cells, maximal_cliques(steps)))
+    maximal = map(steps.__getitem__, set(containing_steps(steps)))
+    return sum(graph.state_counts[variable] * graph.cells(near) for variable, near, _ in maximal)

@@ -1,6 +1,6 @@
 """Stage 2: triangulate by removing vertices one at a time, each after joining its neighbours."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from typing import NamedTuple
@@ -28,12 +28,14 @@ class Step(NamedTuple):
         return tuple(sorted((self.variable, *self.neighbours)))
 
 
-def eliminate(graph: Graph, heuristic: str = "min-fill", first: Iterable[int] = ()) -> Iterator[Step]:
+def eliminate(
+    graph: Graph, heuristic: str = "min-fill", first: Iterable[int] = (), gone: Set[int] = frozenset()
+) -> Iterator[Step]:
     """Remove the vertices in `first`, then simplicial ones when there are any, else the lowest score.
 
-    Ties go to the smaller table, then to the lower number.
+    Ties go to the smaller table, then to the lower number. `gone` were removed before, with no fill-in.
     """
-    remaining = _Remaining(graph, heuristic)
+    remaining = _Remaining(graph, heuristic, gone)
     for vertex in first:
         yield remaining.remove(vertex)[0]
     ranks = {vertex: remaining.rank(vertex) for vertex in remaining.neighbours}
@@ -41,15 +43,20 @@ def eliminate(graph: Graph, heuristic: str = "min-fill", first: Iterable[int] = 
     heapify(queue)
     while ranks:
         rank = heappop(queue)
-        vertex = rank[-1]
+        needs_fill_ins, _, _, vertex = rank
         if ranks.get(vertex) is not rank:
             continue
+        if not needs_fill_ins and len(remaining.neighbours[vertex]) == len(ranks) - 1:
+            # What is left is one clique, in which all vertices tie.
+            clique = tuple(sorted(ranks))
+            yield from (Step(last, clique[place + 1 :], ()) for place, last in enumerate(clique))
+            return
         del ranks[vertex]
         step, rescored = remaining.remove(vertex)
         yield step
         for other in rescored:
-            ranks[other] = remaining.rank(other)
-            heappush(queue, ranks[other])
+            rank = ranks[other] = remaining.rank(other)
+            heappush(queue, rank)
 
 
 def candidate_scores(graph: Graph, heuristic: str, eliminated: Iterable[int] = ()) -> dict[int, int]:
@@ -63,26 +70,35 @@ def candidate_scores(graph: Graph, heuristic: str, eliminated: Iterable[int] = (
 class _Remaining:
     """The graph during elimination. Scores are updated edge by edge, so a hub is never recounted."""
 
-    def __init__(self, graph: Graph, heuristic: str) -> None:
-        self.neighbours = {vertex: set(near) for vertex, near in enumerate(graph.neighbours)}
+    def __init__(self, graph: Graph, heuristic: str, gone: Set[int] = frozenset()) -> None:
+        self.neighbours = {v: set(near - gone) for v, near in enumerate(graph.neighbours) if v not in gone}
         self._heuristic = heuristic
         self._counts = graph.state_counts
-        self._cells = [graph.cells(near) * self._counts[v] for v, near in enumerate(graph.neighbours)]
+        self._cells = {v: graph.cells(near) * self._counts[v] for v, near in self.neighbours.items()}
         # A missing edge costs the product of the weights of its ends.
         weighted = heuristic == "weighted-min-fill"
         self._weights = self._counts if weighted else (1,) * len(graph)
         self._weigh = self._total_weight if weighted else len
-        self._around = [self._weigh(near) for near in self.neighbours.values()]
-        self._fill = [self._missing_around(vertex) for vertex in self.neighbours]
+        self._around = {vertex: self._weigh(near) for vertex, near in self.neighbours.items()}
+        self._fill = self._missing_edges()
 
     def _total_weight(self, vertices: set[int]) -> int:
         return sum(map(self._weights.__getitem__, vertices))
 
-    def _missing_around(self, vertex: int) -> int:
-        near, total, weights = self.neighbours[vertex], self._around[vertex], self._weights
-        return (
-            sum(weights[a] * (total - weights[a] - self._weigh(near & self.neighbours[a])) for a in near) // 2
-        )
+    def _missing_edges(self) -> dict[int, int]:
+        """The cost of the edges that each vertex's neighbours lack."""
+        neighbours, weights, around, weigh = self.neighbours, self._weights, self._around, self._weigh
+        twice = dict.fromkeys(neighbours, 0)
+        # Twins, such as the parents of one child, are joined to each other and to the same vertices.
+        seen: dict[frozenset[int], int] = {}
+        twin = {v: seen.setdefault(frozenset((v, *near)), v) for v, near in neighbours.items()}
+        for a, near in neighbours.items():
+            for b in near:
+                if a < b and twin[a] != twin[b]:
+                    common = weigh(near & neighbours[b])
+                    twice[a] += weights[b] * (around[a] - weights[b] - common)
+                    twice[b] += weights[a] * (around[b] - weights[a] - common)
+        return {vertex: cost // 2 for vertex, cost in twice.items()}
 
     def score(self, vertex: int) -> int:
         if self._heuristic == "min-degree":
@@ -90,29 +106,34 @@ class _Remaining:
         return self._cells[vertex] if self._heuristic == "min-weight" else self._fill[vertex]
 
     def rank(self, vertex: int) -> tuple[bool, int, int, int]:
-        cells = min(self._cells[vertex], _MOST_CELLS_RANKED)
-        score = cells if self._heuristic == "min-weight" else self.score(vertex)
-        return self._fill[vertex] > 0, score, cells, vertex
+        fill, cells = self._fill[vertex], self._cells[vertex]
+        if cells > _MOST_CELLS_RANKED:
+            cells = _MOST_CELLS_RANKED
+        if self._heuristic == "min-degree":
+            return fill > 0, len(self.neighbours[vertex]), cells, vertex
+        return fill > 0, cells if self._heuristic == "min-weight" else fill, cells, vertex
 
     def remove(self, vertex: int) -> tuple[Step, set[int]]:
         """Eliminate a vertex. Also gives the vertices whose scores changed."""
-        neighbours, weights, around = self.neighbours, self._weights, self._around
-        near = tuple(sorted(neighbours[vertex]))
-        rescored = set(near)
-        pairs = combinations(near, 2) if self._fill[vertex] else ()
-        fill_ins = tuple((a, b) for a, b in pairs if b not in neighbours[a])
-        for a, b in fill_ins:
-            rescored |= self._join(a, b)
-        weight = weights[vertex]
+        neighbours, weights, around, fill = self.neighbours, self._weights, self._around, self._fill
+        rescored = neighbours[vertex]
+        near = tuple(sorted(rescored))
+        fill_ins = []
+        if fill[vertex]:
+            fill_ins = [(a, b) for a, b in combinations(near, 2) if b not in neighbours[a]]
+            for a, b in fill_ins:
+                rescored |= self._join(a, b)
+            rescored.remove(vertex)
+        weight, count, cells = weights[vertex], self._counts[vertex], self._cells
+        clique_weight = weight + around[vertex]
         for other in near:
             # What `other` has beyond the clique is what `vertex` was not joined to.
-            self._fill[other] -= weight * (around[other] - weight - around[vertex] + weights[other])
+            fill[other] -= weight * (around[other] + weights[other] - clique_weight)
             around[other] -= weight
-            self._cells[other] //= self._counts[vertex]
+            cells[other] //= count
             neighbours[other].remove(vertex)
         del neighbours[vertex]
-        rescored.discard(vertex)
-        return Step(vertex, near, fill_ins), rescored
+        return Step(vertex, near, tuple(fill_ins)), rescored
 
     def _join(self, a: int, b: int) -> set[int]:
         """Add an edge, and give the common neighbours of its ends."""

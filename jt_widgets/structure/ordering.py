@@ -1,6 +1,7 @@
 """Choosing the elimination order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from jt_widgets.model import Network
@@ -9,16 +10,18 @@ from jt_widgets.structure.clique_tree import CliqueTree, clique_tree
 from jt_widgets.structure.cliques import total_size
 from jt_widgets.structure.elimination import HEURISTICS, Step, eliminate
 from jt_widgets.structure.graph import Graph
+from jt_widgets.structure.hopeless import eliminate_quickly, is_too_dense, is_too_wide
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import as_names, suggestion
+from jt_widgets.support.progress import checkpoint, progress_bar
 
 STRATEGIES = (*HEURISTICS, "anneal")
 Order: TypeAlias = str | Iterable[object] | None
 
-# The default spends about as long on refining a tree as ten queries on it would take.
-_CELLS_PER_STEP = 3000
-_FEWEST_STEPS = 500
-_MOST_STEPS = 40_000
+# The default spends about as long on refining a tree as a few queries on it would take.
+_CELLS_PER_STEP = 10_000
+_FEWEST_STEPS = 150
+_MOST_STEPS = 15_000
 # A smaller tree is refined only if its fill-ins are so few that a very short search can rearrange them.
 # With fewer still, the heuristics leave nothing to find.
 _WORTH_REFINING = 20_000
@@ -47,10 +50,11 @@ def checked_order(network: Network, order: Order) -> str | tuple[str, ...] | Non
     return tuple(network[name].name for name in as_names(order, "The variables of the order"))
 
 
+@progress_bar()
 def triangulate(graph: Graph, order: str | Sequence[int] | None = None) -> Triangulation:
     """The tree of a named strategy, or the cheapest one found that starts with the given vertices."""
     if isinstance(order, str) and order in HEURISTICS:
-        return Triangulation(order, clique_tree(eliminate(graph, order)))
+        return Triangulation(order, clique_tree(_counted(eliminate(graph, order), len(graph))))
     if order == "anneal":
         tree = triangulate(graph).tree
         fill_ins = sum(len(step.fill_ins) for step in tree.steps)
@@ -71,20 +75,37 @@ def triangulate(graph: Graph, order: str | Sequence[int] | None = None) -> Trian
 def _refining_steps(cells: int, fill_ins: int) -> int:
     if not fill_ins or not _WORTH_REFINING < cells < _HOPELESS:
         return 0
-    if cells >= _FEWEST_STEPS * _CELLS_PER_STEP:
-        return min(cells // _CELLS_PER_STEP, _MOST_STEPS)
-    return _STEPS_PER_FILL_IN * fill_ins if fill_ins in _FEW_FILL_INS else 0
+    steps = min(cells // _CELLS_PER_STEP, _MOST_STEPS) if cells >= _FEWEST_STEPS * _CELLS_PER_STEP else 0
+    return max(steps, _STEPS_PER_FILL_IN * fill_ins if fill_ins in _FEW_FILL_INS else 0)
 
 
 def _best_heuristic(graph: Graph, first: Sequence[int]) -> tuple[int, str, list[Step]]:
-    heuristics = ["min-fill", "min-degree"]
-    # With equal state counts, the weighted heuristics only repeat these.
-    if len(set(graph.state_counts)) > 1:
-        heuristics += ["weighted-min-fill", "min-weight"]
-    runs = []
-    for heuristic in heuristics:
-        run = list(eliminate(graph, heuristic, first))
-        runs.append((total_size(graph, run), heuristic, run))
-        if not any(step.fill_ins for step in run[len(first) :]):
-            break
-    return min(runs, key=lambda run: run[0])
+    """The cells, name and steps of the smallest tree, or those of a quick one if all are hopeless."""
+
+    def run(heuristic: str, start: list[Step]) -> list[Step]:
+        steps = eliminate(graph, heuristic, first, {step.variable for step in start})
+        return [*start, *takewhile(lambda step: not is_too_wide(graph, step), _counted(steps, len(graph)))]
+
+    best = [] if is_too_dense(graph) else run("min-fill", [])
+    if len(best) < len(graph):
+        best = list(_counted(eliminate_quickly(graph, first), len(graph)))
+        return total_size(graph, best), "quick min-degree", best
+    least, winner = total_size(graph, best), "min-fill"
+    if all(step.simplicial for step in best[len(first) :]):
+        return least, winner, best
+    # Every heuristic starts by removing the same simplicial vertices, often most of the graph.
+    shared = [] if first else list(takewhile(lambda step: step.simplicial, best))
+    # With equal state counts, the weighted heuristics only repeat the others.
+    weighted = ["weighted-min-fill", "min-weight"] if len(set(graph.state_counts)) > 1 else []
+    for heuristic in ["min-degree", *weighted]:
+        steps = run(heuristic, shared)
+        if len(steps) == len(graph) and (cells := total_size(graph, steps)) < least:
+            least, winner, best = cells, heuristic, steps
+    # This one alone takes the simplicial vertices in an order of its own.
+    return least, winner, run(winner, []) if winner == "min-degree" else best
+
+
+def _counted(steps: Iterable[Step], total: int) -> Iterator[Step]:
+    for done, step in enumerate(steps):
+        checkpoint("Building the tree", done, total)
+        yield step

@@ -1,7 +1,11 @@
 """Letting whoever started a long computation follow it and stop it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from time import monotonic
+
+_SECONDS_WITHOUT_BAR = 1
 
 # A widget sets this around the work that it starts. It hears of every checkpoint.
 WATCHER: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
@@ -18,3 +22,26 @@ def checkpoint(doing: str = "", done: int = 0, total: int = 0) -> None:
     """
     if watcher := WATCHER.get():
         watcher(doing, done, total)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Unless the work is watched already, show its checkpoints as a bar once it has run for a second."""
+    due, bar = monotonic() + _SECONDS_WITHOUT_BAR, None
+
+    def watch(doing: str, done: int, total: int) -> None:
+        nonlocal bar
+        if not doing or monotonic() < due:
+            return
+        if bar is None:
+            from tqdm.auto import tqdm
+
+            bar = stack.enter_context(tqdm(desc=doing, total=total, initial=done, unit="step", leave=False))
+        elif (doing, total) != (bar.desc, bar.total) or done < bar.n:
+            bar.desc, bar.initial = doing, 0
+            bar.reset(total)
+        bar.update(done - bar.n)
+
+    with ExitStack() as stack:
+        stack.callback(WATCHER.reset, WATCHER.set(WATCHER.get() or watch))
+        yield

@@ -41,6 +41,15 @@ def test_uai_problems(models, name):
     check_expected(models / "uai" / f"{name}.uai")
 
 
+def test_a_huge_tree_with_few_possible_cells_gives_the_published_marginals(models):
+    path = models / "uai-hard" / "Promedus_19.uai"
+    tree = jt.JunctionTree(jt.load(path))
+    posterior = tree.query(jt.load_evidence(path.with_suffix(".uai.evid")))
+    published = np.array(path.with_suffix(".uai.MAR").read_text().split()[2:], float).reshape(-1, 3)
+    np.testing.assert_allclose(posterior.flat, published[:, 1:].ravel(), rtol=1e-5)
+    assert isinstance(tree._solver.quickest(), SparseExecutor)
+
+
 def test_annealing_halves_the_tree_of_insurance(models):
     tree = jt.JunctionTree(jt.load(models / "bnlearn" / "insurance.bif.gz"), "anneal")
     assert (tree.strategy, tree.total_size) == ("anneal", 23_880)

@@ -23,6 +23,8 @@ from jt_widgets.structure import (
     triangulate,
 )
 from jt_widgets.structure.annealing import anneal
+from jt_widgets.structure.hopeless import eliminate_quickly
+from jt_widgets.support import progress
 from tests.strategies import bayesian_networks
 
 
@@ -102,6 +104,68 @@ def test_annealing_keeps_a_junction_tree_and_never_loses(graph, heat):
 def test_no_heuristic_beats_the_default(graph):
     default = total_size(graph, triangulate(graph).tree.steps)
     assert all(default <= total_size(graph, list(eliminate(graph, name))) for name in HEURISTICS)
+
+
+@given(graphs())
+def test_the_default_is_the_tree_of_the_heuristic_that_it_names(graph):
+    strategy, tree = triangulate(graph)
+    assert strategy.startswith("refined") or tree == triangulate(graph, strategy).tree
+
+
+@given(graphs(), st.data())
+def test_the_quick_way_takes_the_fewest_neighbours_and_reports_true_steps(graph, data):
+    first = data.draw(st.lists(st.integers(0, len(graph) - 1), unique=True))
+    steps = list(eliminate_quickly(graph, first))
+    order = [step.variable for step in steps]
+    assert order[: len(first)] == first
+    assert steps == list(eliminate(graph, first=order))
+    for turn in range(len(first), len(order)):
+        assert len(steps[turn].neighbours) == min(
+            candidate_scores(graph, "min-degree", order[:turn]).values()
+        )
+
+
+def test_a_hopeless_tree_is_built_the_quick_way_unless_a_heuristic_is_named():
+    network = jt.examples.random_network(400)
+    tree, graph = jt.JunctionTree(network), moral_graph(network)
+    assert tree.strategy == "quick min-degree"
+    assert tree.structure == clique_tree(eliminate(graph, first=tree.structure.order))
+    assert jt.JunctionTree(network, ["X7", "X0"]).order[:2] == ("X7", "X0")
+    assert jt.JunctionTree(network, "min-fill").structure.steps == tuple(eliminate(graph, "min-fill"))
+    with pytest.raises(jt.TooLargeError, match="largest clique"):
+        tree.query()
+
+
+@pytest.mark.parametrize("order", [None, *HEURISTICS])
+def test_a_thousand_parents_are_one_clique(order):
+    tree = triangulate(Graph.of_scopes([2] * 1001, [range(1001)]), order).tree
+    assert tree.cliques == (tuple(range(1001)),)
+    assert all(step.simplicial for step in tree.steps)
+
+
+def test_variables_with_one_state_make_no_tree_hopeless():
+    assert triangulate(Graph.of_scopes([1] * 100, [range(100)])).strategy == "min-fill"
+
+
+def test_slow_starts_show_a_bar_unless_they_are_watched(capsys, monkeypatch):
+    def start():
+        jt.JunctionTree(jt.examples.asia()).query()
+        return capsys.readouterr().err
+
+    monkeypatch.setattr(progress, "_SECONDS_WITHOUT_BAR", 1000)
+    assert not start()
+    monkeypatch.setattr(progress, "_SECONDS_WITHOUT_BAR", 0)
+    stages, printed = ["Building the tree", "Planning the products", "Indexing the possible cells"], start()
+    assert all(stage in printed for stage in stages)
+    assert progress.WATCHER.get() is None
+
+    heard = set()
+    token = progress.WATCHER.set(lambda doing, _done, _total: heard.add(doing))
+    try:
+        assert not start()
+    finally:
+        progress.WATCHER.reset(token)
+    assert heard.issuperset(stages)
 
 
 @given(graphs(), st.data())

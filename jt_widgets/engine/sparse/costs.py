@@ -10,6 +10,7 @@ from jt_widgets.engine.problem import Problem
 from jt_widgets.engine.sparse.kept_cells import SparseLayout, find_support, hosts, lay_out
 from jt_widgets.engine.sparse.levels import SparseTree, sparse_tree
 from jt_widgets.structure import CliqueTree
+from jt_widgets.support.progress import progress_bar
 
 # Python objects and small arrays.
 _BYTES_PER_NODE = 3000
@@ -56,6 +57,7 @@ class SparseCosts:
             last = self._last_layout = zeros, self._layout_if_better(problem)
         return last[1]
 
+    @progress_bar()
     def _layout_if_better(self, problem: Problem) -> SparseLayout | None:
         support = find_support(problem, self._tree)
         sizes = [int(np.count_nonzero(mask)) for mask in support.nodes + support.separators]
@@ -91,6 +93,8 @@ class SparseCosts:
         entered = sum(sizes[node] for node in first + tree.homes)
         click = 5000 * len(tree.levels) + 1.5 * sum(sizes) + 3 * sent + 2 * read
         compiling = 60_000 * len(tree.scopes) + 10 * sum(full) + 10 * (sent + read + entered)
-        indices = 7 * sum(sizes) + 5 * sent + 3 * read + 2 * entered + 3 * max(full[len(tree.scopes) :])
+        indices = 8 * sum(sizes) + 6 * sent + 4 * read + 2 * entered + 3 * max(full[len(tree.scopes) :])
+        # While a node is indexed, each of its kept cells is spelled out as a state of every variable.
+        indices += 2 * max(size * len(scope) for size, scope in zip(sizes, tree.scopes, strict=False))
         masks = sum(full) + max(full) + sum(self._plan.schedule.sizes[: len(self._plan.schedule.factors)])
         return Cost(compiling + _CLICKS * click, 8 * indices + masks + _BYTES_PER_NODE * len(tree.scopes))

@@ -3,18 +3,20 @@
 It all depends on where the tables have zeros, and on nothing else about their numbers.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate
-from math import prod
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.engine.problem import Problem
+from jt_widgets.engine.schedule import SMALL_TABLE
 from jt_widgets.engine.sparse.levels import SparseTree
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Index
+from jt_widgets.support.progress import checkpoint
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -63,32 +65,36 @@ def find_support(problem: Problem, tree: SparseTree) -> Support:
     """Propagate possible and impossible inwards, then outwards."""
     counts = problem.state_counts
 
-    def spread(mask: Mask, scope: Scope, node: int) -> Mask:
-        return mask.reshape([counts[v] if v in scope else 1 for v in tree.scopes[node]])
-
     def projected(node: int, scope: Scope) -> Mask:
         mask = nodes[node]
+        summed = tuple(axis for axis, variable in enumerate(tree.scopes[node]) if variable not in scope)
+        if mask.size <= SMALL_TABLE:
+            return np.asarray(np.logical_or.reduce(mask, summed))
         if mask.all():
             return np.ones([counts[v] for v in scope], bool)
         # One axis at a time, outermost first, keeps NumPy's inner loops long.
-        for axis in reversed([a for a, v in enumerate(tree.scopes[node]) if v not in scope]):
-            mask = np.asarray(mask.any(axis=axis))
-        return mask
+        for axis in reversed(summed):
+            mask = np.logical_or.reduce(mask, axis)
+        return np.asarray(mask)
 
     def restrict(node: int, mask: Mask, scope: Scope) -> None:
-        if not mask.all():
-            nodes[node] &= np.asarray(spread(mask, scope, node), order="F")
+        if np.count_nonzero(mask) < mask.size:
+            spread = mask.reshape([counts[v] if v in scope else 1 for v in tree.scopes[node]])
+            nodes[node] &= np.asarray(spread, order="F")
 
     # Large cliques often share their early variables, so those lie innermost and move as long runs.
     nodes = [np.ones([counts[v] for v in scope], bool, order="F") for scope in tree.scopes]
     separators = list(nodes)
     for scope, table, home in zip(problem.scopes, problem.tables, tree.homes, strict=True):
-        restrict(home, np.transpose(table > 0, sorted(range(len(scope)), key=scope.__getitem__)), scope)
+        if np.count_nonzero(table) < table.size:
+            restrict(home, np.transpose(table > 0, sorted(range(len(scope)), key=scope.__getitem__)), scope)
     for node in reversed(range(len(nodes))):
+        checkpoint("Finding the impossible cells", len(nodes) - node, 2 * len(nodes))
         for child in tree.children[node]:
             restrict(node, projected(child, tree.separators[child]), tree.separators[child])
     separators[0] = np.asarray(nodes[0].any())
     for node, children in enumerate(tree.children):
+        checkpoint("Finding the impossible cells", len(nodes) + node, 2 * len(nodes))
         for child in children:
             separators[child] = projected(node, tree.separators[child])
             restrict(child, separators[child], tree.separators[child])
@@ -108,16 +114,30 @@ def hosts(problem: Problem, tree: SparseTree, sizes: list[int]) -> tuple[list[in
 def lay_out(problem: Problem, tree: SparseTree, support: Support, sizes: list[int]) -> SparseLayout:
     """`sizes` counts the kept cells of the nodes and then of the separators."""
     count, starts = len(tree.scopes), [0, *accumulate(sizes)]
-    tables = [
-        _Cells(problem, scope, mask)
-        for scope, mask in zip(tree.scopes + tree.separators, support.nodes + support.separators, strict=True)
-    ]
+    scopes, masks = tree.scopes + tree.separators, support.nodes + support.separators
     parents = [0, *(node for node, children in enumerate(tree.children) for _ in children)]
+    first_nodes, smallest = hosts(problem, tree, sizes)
+    # The parts of each node's or separator's scope that its cells must be traced to.
+    # Cells are counted with the first variable changing fastest, so a separator is asked for backwards.
+    parts: list[set[Scope]] = [set() for _ in scopes]
+    for node, separator in enumerate(tree.separators):
+        parts[node].add(separator[::-1])
+        parts[parents[node]].add(separator[::-1])
+    for scope, home in zip(problem.scopes, tree.homes, strict=True):
+        parts[home].add(scope)
+    for variable, tables in enumerate(zip(first_nodes, smallest, strict=True)):
+        for table in tables:
+            parts[table].add((variable,))
+    places = []
+    for table, wanted in enumerate(parts):
+        checkpoint("Indexing the possible cells", table, len(parts))
+        places.append(_places(problem, scopes[table], masks[table], wanted) if wanted else {})
+
     up, down = [], []
     for node, separator in enumerate(tree.separators):
-        ranks = support.separators[node].cumsum() - 1
-        up.append(ranks[tables[node].index_in(separator)])
-        down.append(ranks[tables[parents[node]].index_in(separator)])
+        ranks = support.separators[node].ravel("F").cumsum() - 1
+        up.append(ranks[places[node][separator[::-1]]])
+        down.append(ranks[places[parents[node]][separator[::-1]]])
 
     levels = []
     for nodes in tree.levels[1:]:
@@ -132,16 +152,15 @@ def lay_out(problem: Problem, tree: SparseTree, support: Support, sizes: list[in
         )
         levels.append(level)
 
-    first_nodes, smallest = hosts(problem, tree, sizes)
     sources = np.concatenate([np.arange(starts[table], starts[table + 1]) for table in smallest])
-    states = np.concatenate([tables[t].index_in((v,)) + problem.offsets[v] for v, t in enumerate(smallest)])
+    states = np.concatenate([places[t][v,] + problem.offsets[v] for v, t in enumerate(smallest)])
     return SparseLayout(
         tree,
         starts,
         up,
         down,
-        [tables[home].index_in(scope) for scope, home in zip(problem.scopes, tree.homes, strict=True)],
-        [(node, tables[node].index_in((variable,))) for variable, node in enumerate(first_nodes)],
+        [places[home][scope] for scope, home in zip(problem.scopes, tree.homes, strict=True)],
+        [(node, places[node][variable,]) for variable, node in enumerate(first_nodes)],
         levels,
         *_in_runs(sources, states, problem.offsets[-1], starts[-1]),
     )
@@ -155,17 +174,19 @@ def _in_runs(sources: Index, groups: Index, count: int, filler: int) -> tuple[In
     return ordered, lengths.cumsum() - lengths
 
 
-class _Cells:
-    """The kept cells of one table."""
-
-    def __init__(self, problem: Problem, scope: Scope, mask: Mask) -> None:
-        self._counts, self._scope, self._mask = problem.state_counts, scope, mask
-
-    def index_in(self, part: Scope) -> Index:
-        """Where each cell falls in a flat table over some of the variables."""
-        shape = [self._counts[variable] for variable in part]
-        places = np.arange(prod(shape)).reshape(shape)
-        steps = dict(zip(part, places.strides, strict=True))
-        strides = [steps.get(variable, 0) for variable in self._scope]
-        spread: Index = np.ndarray(self._mask.shape, places.dtype, places, strides=strides)
-        return spread[self._mask]
+def _places(problem: Problem, scope: Scope, mask: Mask, parts: Collection[Scope]) -> dict[Scope, Index]:
+    """For each part of a table's scope, where the table's kept cells fall in a flat table over that part."""
+    counts, axes = problem.state_counts, {variable: axis for axis, variable in enumerate(scope)}
+    strides = np.zeros((len(parts), len(scope)), np.intp)
+    for row, part in enumerate(parts):
+        stride = 1
+        for variable in reversed(part):
+            # A variable with one state is in no node.
+            if variable in axes:
+                strides[row, axes[variable]] = stride
+                stride *= counts[variable]
+    # The mask is scanned once, in the order of its memory. The rest takes time only for the cells kept.
+    states = (
+        np.unravel_index(mask.ravel("F").nonzero()[0], mask.shape, "F") if scope else np.empty((0, 1), int)
+    )
+    return dict(zip(parts, strides @ states, strict=True))
