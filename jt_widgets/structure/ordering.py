@@ -21,7 +21,7 @@ Order: TypeAlias = str | Iterable[object] | None
 # The default spends about as long on refining a tree as a few queries on it would take.
 _CELLS_PER_STEP = 10_000
 _FEWEST_STEPS = 150
-_MOST_STEPS = 15_000
+_MOST_STEPS = 40_000
 # A smaller tree is refined only if its fill-ins are so few that a very short search can rearrange them.
 # With fewer still, the heuristics leave nothing to find.
 _WORTH_REFINING = 20_000
