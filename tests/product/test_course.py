@@ -90,7 +90,7 @@ CLAIMS = {
     "07-markov": {
         "repairs the fifth bit": "decode('0110111') == '0110011'",
         "wipes out the picture": "not denoise(50).any()",
-        "Move the slider": "'Cleaned: 4 wrong' in show(3).data",
+        "Move the slider": "'Cleaned: 4 wrong' in show(4).data",
         "25 percentage points": "round(jt.JunctionTree(square).query()['A']['0']"
         " - jt.approximate(square, method='loopy')['A']['0'], 2) == 0.25",
     },
