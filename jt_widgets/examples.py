@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Node
+from jt_widgets.model import BayesianNetwork, Factor, MarkovNetwork, Node, NoisyOr
 from jt_widgets.support.errors import ModelError
 
 __all__ = [
@@ -140,6 +140,23 @@ def random_network(
         for index in range(size)
     ]
     return _with_random_tables(parents, states, random)
+
+
+def diagnosis(
+    diseases: int = 100, findings: int = 400, *, parents: int = 20, seed: int = 0
+) -> BayesianNetwork:
+    """Rare diseases D0, D1, ... over findings F0, F1, ..., each a noisy-OR of `parents` random diseases."""
+    _check_counts(diseases=diseases, findings=findings, parents=parents)
+    if parents > diseases:
+        raise ModelError(f"parents is {parents}, but there are only {diseases} diseases: give fewer.")
+    random, states = np.random.default_rng(seed), ["present", "absent"]
+    priors = random.uniform(0.005, 0.05, diseases).round(3).tolist()
+    nodes = [Node(f"D{n}", states, table=[prior, round(1 - prior, 3)]) for n, prior in enumerate(priors)]
+    for number in range(findings):
+        causes = [f"D{n}" for n in sorted(random.choice(diseases, parents, replace=False))]
+        weights = dict(zip(causes, random.uniform(0.05, 0.9, parents).round(2).tolist(), strict=True))
+        nodes.append(Node(f"F{number}", states, causes, NoisyOr(weights, leak=0.01)))
+    return BayesianNetwork(nodes)
 
 
 def _yes_no(name: str, p_yes: ArrayLike, *parents: str) -> Node:

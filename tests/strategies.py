@@ -59,3 +59,19 @@ def evidence_for(draw, network, soft=True):
         else:
             evidence[name] = draw(st.sampled_from(states))
     return evidence
+
+
+@st.composite
+def noisy_networks(draw, max_variables=7):
+    """Most nodes are noisy-MAX, with any ranking and some rows that cause nothing."""
+    network = draw(bayesian_networks(max_variables))
+    for node in network.nodes:
+        if draw(st.integers(0, 3)):
+            ranking, count = draw(st.permutations(node.states)), len(node.states)
+            rows = {p: draw(_weights([len(network.states[p]), count], zeros=True)) for p in node.parents}
+            rows = {parent: own / own.sum(axis=1, keepdims=True) for parent, own in rows.items()}
+            for own in rows.values():
+                own[: draw(st.integers(0, 1))] = [state == ranking[-1] for state in node.states]
+            leak = draw(_weights([count], zeros=True))
+            network = network.with_table(node.name, jt.NoisyMax(rows, leak / leak.sum(), ranking))
+    return network

@@ -434,6 +434,7 @@ export interface Status {
   findings: ShownFinding[];
   probability: string | null;
   isTooLarge: boolean;
+  answered: number;
   fallback: string | null;
   approximation: Accuracy | null;
   problem: string | null;
@@ -473,6 +474,7 @@ export interface StructurePicture {
   strategy: string;
   strategies: string[];
   order: string | string[] | null;
+  remark: string;
 }
 
 /** The variables without a column, the columns without a variable, and which of those may be counts. */

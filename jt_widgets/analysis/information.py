@@ -53,10 +53,11 @@ def rank_tests(
     name, findings = network[target].name, checked_evidence(network, evidence)
     prices = None if costs is None else _checked_costs(network, costs)
     given, independent = tree.situation(findings), separated(network, name, findings)
-    marginal = given.posterior.marginals[name]
+    layout = given.planner.layout
+    marginal = layout.by_variable(given.marginals())[name]
+    by_state = np.stack([given.marginals(name, state) for state in np.flatnonzero(marginal).tolist()], axis=1)
     marginal = marginal[marginal > 0]
-    by_state = _information(marginal, given.marginals_by_state(name))
-    totals = np.add.reduceat(by_state, given.model.problem.offsets[:-1]).clip(0).tolist()
+    totals = np.add.reduceat(_information(marginal, by_state), layout.offsets[:-1]).clip(0).tolist()
     bits = {
         other: 0.0 if other in independent else total
         for other, total in zip(network, totals, strict=True)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.model import Evidence
+from jt_widgets.model import Evidence, Network
 from jt_widgets.queries import Posterior
-from jt_widgets.queries.compilation import Compilation
+from jt_widgets.queries.layout import Layout
 from jt_widgets.support.arrays import Array, read_only
 from jt_widgets.support.errors import Error
 from jt_widgets.support.immutable import FrozenDict
@@ -34,12 +34,16 @@ class Estimate(NamedTuple):
 
 
 class _MarginalsOnly(NamedTuple):
+    found_log_z: float
     known_log_total: float
+
+    def log_z(self) -> float:
+        return self.found_log_z
 
     def log_total(self) -> float:
         return self.known_log_total
 
-    def joint(self, variables: tuple[str, ...]) -> Array:
+    def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         raise ApproximationError(
             "An approximate posterior has marginals only. For a joint, multiply a marginal by those that "
             "follow once each of its states is observed, or use jt.JunctionTree."
@@ -59,10 +63,12 @@ class Approximation(Posterior):
     _errors: Array | None
 
     def __init__(
-        self, model: Compilation, evidence: Evidence, method: str, title: str, found: Estimate
+        self, network: Network, evidence: Evidence, method: str, title: str, found: Estimate
     ) -> None:
-        source = _MarginalsOnly(nan if model.log_total is None else model.log_total)
-        super().__init__(model, evidence, found.flat, found.log_z, source, exact=False)
+        source, layout = _MarginalsOnly(found.log_z, 0.0 if network.is_directed else nan), Layout(network)
+        # The estimate goes on to the helper variables of any noisy rules.
+        own = slice(layout.offsets[-1])
+        super().__init__(layout, evidence, found.flat[own], source, exact=False)
         ending = f" has not converged: {found.doubt}" if found.doubt else f", {found.effort}"
         if not found.doubt and found.errors is None:
             ending += "; its error is unknown, and can be large"
@@ -71,13 +77,13 @@ class Approximation(Posterior):
             converged=found.doubt is None,
             diagnostics=FrozenDict(found.diagnostics),
             summary=f"Approximate: {title}{ending}.",
-            _errors=None if found.errors is None else read_only(found.errors),
+            _errors=None if found.errors is None else read_only(found.errors[own]),
         )
 
     @cached_property
     def standard_errors(self) -> Mapping[str, Array] | None:
         """Laid out like `marginals`; None unless the method samples."""
-        return None if self._errors is None else self._model.by_variable(self._errors)
+        return None if self._errors is None else self._layout.by_variable(self._errors)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -28,7 +28,7 @@ def gibbs(
 ) -> Estimate:
     chains, needed = whole_number(chains, "chains", 2), reduced.network.bearing_on(reduced.evidence)
     # Variables with no finding at or below them are drawn last, from their own tables, and so trap no chain.
-    barren = {number for name, number in reduced.numbers.items() if name not in needed}
+    barren = {number for number, name in enumerate(reduced.names) if name not in needed}
     blockings, forward = [batches(reduced, random, barren)], forward_batches(reduced, barren)
     if any(batch.has_joint_blocks for batch in blockings[0]):
         blockings += [batches(reduced, random, barren) for _ in range(_BLOCKINGS - 1)]

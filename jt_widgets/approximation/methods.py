@@ -67,7 +67,7 @@ def approximate(
         raise ModelError(f"{method!r} has no option {min(unknown)!r}. {suggestion(min(unknown), known)}")
     reduced = Reduced(network, evidence)
     found = _whole(reduced, run(reduced, generator(seed), **options))
-    return Approximation(reduced.model, reduced.evidence, method, title, found)
+    return Approximation(reduced.network, reduced.evidence, method, title, found)
 
 
 def _whole(reduced: Reduced, found: Estimate) -> Estimate:

@@ -36,9 +36,11 @@ class Reduced:
                 f"The approximate methods take no jt.Marginal, as on {listing(targets)}: fitting it "
                 "needs exact answers. Observe a state, or give a jt.Likelihood."
             )
-        self.model = model = Compilation(network)
-        self.names, self.numbers, whole = model.problem.names, model.numbers, model.problem
-        self.order = [self.numbers[name] for name in network.topological_order]
+        self.model = model = Compilation.whole(network)
+        self.names, self.numbers, whole = model.problem.names, network.numbers, model.problem
+        # Parents first. A node's helper variables come just before it.
+        turns = {name: turn for turn, name in enumerate(network.topological_order)}
+        self.order = sorted(range(len(self.names)), key=lambda v: (turns[self.names[v]], v < len(network)))
         constraints = Constraints(whole, self.order)
         domains = constraints.narrowed(allowed_states(model, constraints, self.evidence))
         possible = domains is not None and constraints.allow(domains)

@@ -37,11 +37,11 @@ def _tree(tree: JunctionTree) -> dict[str, str]:
 @mime_bundle.register
 def _posterior(posterior: Posterior) -> dict[str, str]:
     network = posterior.network
-    if len(network) <= MOST_DRAWN:
+    if len(posterior) == len(network) <= MOST_DRAWN:
         return {"image/svg+xml": posterior_svg(placed(network), posterior, {})}
     rows = ([name, marginal_text(network.states[name], row)] for name, row in posterior.marginals.items())
     headings = ["variable", "marginal" if posterior.exact else "approximate marginal"]
-    return html_table(caption(posterior), headings, rows, len(network))
+    return html_table(caption(posterior), headings, rows, len(posterior))
 
 
 @mime_bundle.register

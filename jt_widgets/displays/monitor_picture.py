@@ -32,9 +32,10 @@ def caption(posterior: Posterior) -> str:
         return " ".join([*sentences, "No findings."])
     findings = (describe_finding(name, found, states[name]) for name, found in posterior.evidence.items())
     sentences.append(f"Given {'; '.join(findings)}.")
-    # A Markov network's P(e) may take another long query, which showing a value must not start.
+    # P(e) of a Markov network, or beside only some marginals, may take another long query,
+    # which showing a value must not start.
     symbol = symbol_for(posterior.evidence) if posterior.network.is_directed else "Z(e)"
-    if weight := stated(symbol, posterior.log_z, posterior):
+    if len(posterior) == len(states) and (weight := stated(symbol, posterior.log_z, posterior)):
         sentences.append(f"{weight}.")
     return " ".join(sentences)
 

@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from jt_widgets import formats
 from jt_widgets.document.editor import REQUESTS, Editor
-from jt_widgets.document.panes import PaneName, pane_svg
+from jt_widgets.document.pane_scenes import PaneName, pane_svg
 from jt_widgets.document.python_code import python_code
 from jt_widgets.document.requests import RequestError
 

@@ -47,12 +47,8 @@ def follow(
 
 def renames(old: Network, new: Network) -> tuple[dict[str, str], StateNames]:
     """What was renamed, if the networks differ in nothing but names. Otherwise nothing is guessed."""
-    tables = zip(old.factors, new.factors, strict=False)
-    if (len(old), len(old.factors)) != (len(new), len(new.factors)) or list(old.positions.values()) != list(
-        new.positions.values()
-    ):
-        return {}, {}
-    if not all(np.array_equal(before.values, after.values) for before, after in tables):
+    is_in_place = len(old) == len(new) and list(old.positions.values()) == list(new.positions.values())
+    if not (is_in_place and old.has_numbers_of(new)):
         return {}, {}
 
     def replaced(before: Collection[str], after: Collection[str]) -> dict[str, str]:

@@ -39,9 +39,9 @@ def annotate(editor: Editor, name: str, field: Literal["label", "note"], text: s
 @REQUESTS.edit
 def add_state(editor: Editor, name: str) -> None:
     network, states = editor.network, editor.network[name].states
-    for factor in network.factors:
-        if name in factor.variables:
-            _check_size(f"The table over {listing(factor.variables)}", network, factor.variables, grown=name)
+    for scope in network.scopes:
+        if name in scope and not (network.is_directed and _has_pieces(network, scope[-1])):
+            _check_size(f"The table over {listing(scope)}", network, scope, grown=name)
     taken = {*states, *(f"state{number}" for number in range(len(states) + 1))}
     editor.edit(network.with_states(name, [*states, unused_name("state", taken)]))
 
@@ -69,7 +69,8 @@ def add_link(editor: Editor, source: str, target: str) -> None:
     network = editor.network
     if isinstance(network, BayesianNetwork):
         scope = list(dict.fromkeys([*network[target].parents, network[source].name, target]))
-        _check_size(f"With that arc, the table of {target!r}", network, scope)
+        if not _has_pieces(network, target):
+            _check_size(f"With that arc, the table of {target!r}", network, scope)
     else:
         _check_size("The factor on that edge", network, [source, target])
     linked = network.with_edge(source, target)
@@ -155,6 +156,11 @@ def redo(editor: Editor) -> None:
 
 def _check_size(place: str, network: Network, scope: Sequence[str], grown: str | None = None) -> None:
     check_table_size([len(network[name].states) + (name == grown) for name in scope], place, MOST_DRAWN_CELLS)
+
+
+def _has_pieces(network: Network, name: str) -> bool:
+    node = network[name]
+    return isinstance(node, Node) and node.rule.has_pieces
 
 
 def _index(items: Sequence[str], item: str) -> int:

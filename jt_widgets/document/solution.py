@@ -21,7 +21,7 @@ class Means:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """Where `posterior` is None, `problem` says why; the structure can be viewed all the same."""
+    """Where `posterior` is None or lacks some variables, `problem` says why. There is always a tree."""
 
     document: Document
     # The document's network with its interventions applied.
@@ -86,10 +86,15 @@ def _by_fallback(solution: Solution, refusal: TooLargeError, means: Means) -> So
             return replace(solution, posterior=exact)
         if means.fallback is not None:
             return replace(solution, posterior=approximate(solution.network, evidence, means.fallback))
+        some = solution.tree.affordable(evidence)
     except ImpossibleEvidenceError:
         raise
     except Error as problem:
         return replace(solution, problem=problem.with_traceback(None))
+    # The prior is not worth a second wait.
+    solution = replace(solution, posterior=some, prior=solution.prior if evidence else some)
+    if some and len(some) == len(solution.network):
+        return replace(solution, is_too_large=False)
     return replace(solution, problem=refusal.with_traceback(None))
 
 
@@ -99,4 +104,4 @@ def intervened(document: Document) -> Network:
 
 
 def _same_model(a: Network, b: Network) -> bool:
-    return a is b or (a == b and list(a) == list(b) and a.factors == b.factors)
+    return a is b or (a == b and list(a) == list(b) and a.scopes == b.scopes and a.has_numbers_of(b))

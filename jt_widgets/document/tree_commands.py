@@ -8,6 +8,8 @@ import numpy as np
 
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
+from jt_widgets.document.solution import CONDITIONING
+from jt_widgets.queries import DEFAULT_WORK_LIMIT
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.numerals import count
 
@@ -40,7 +42,8 @@ def read_belief(editor: Editor, variables: list[str]) -> Belief:
         raise TooLargeError(
             f"This table has {count(cells)} cells, too many to list: use posterior.joint in Python."
         )
-    values = posterior.joint(variables).values
+    may_condition = editor.solution.fallback == CONDITIONING
+    values = posterior.joint(variables, work_limit=DEFAULT_WORK_LIMIT * may_condition).values
     flat = values.ravel()
     shown = np.arange(cells)
     if cells > _MOST_BELIEF_ROWS:

@@ -5,17 +5,19 @@ sum-product pass, an option drawn by its weight leads to an exact sample.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count, islice
-from math import inf
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.engine.conditioning import whole_or_cut
+from jt_widgets.engine.conditioning import slices_of
 from jt_widgets.engine.problem import Weights
 from jt_widgets.engine.protocol import Choice, Executor, Semiring
+from jt_widgets.engine.slice_counter import counting
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, chunks, draw, log_of, shares
 
@@ -40,19 +42,33 @@ class _Detour(NamedTuple):
     states: list[int]
 
 
-def best_assignments(solver: Solver, weights: Weights, most: int) -> tuple[float, list[Assignment]]:
+def best_assignments(
+    solver: Solver, weights: Weights, most: int, work_limit: float
+) -> tuple[float, list[Assignment]]:
     """The log of the total weight that possible findings leave, and the heaviest assignments, best first."""
-    observed, _, part, left = whole_or_cut(solver, weights)
     variable_count = len(solver.problem.state_counts)
-    if most > 1:
-        size = _BYTES_PER_STATE * (most - 1) * (variable_count + 2)
-        part.check_room(size, f"Listing {most:,} explanations", "Ask for fewer")
-    log_z = part.log_z(left)
-    found = part.run(lambda executor: list(islice(best_first(executor, left, variable_count), most)))
-    for _, states in found:
-        for variable, state in observed.items():
-            states[variable] = state
-    return log_z, found
+    held = _BYTES_PER_STATE * (most - 1) * (variable_count + 2)
+    slices = slices_of(
+        solver, weights, work_limit, 1, held, f"Listing {most:,} explanations", "Ask for fewer"
+    )
+    log_z, best = -inf, list[Assignment]()
+    with counting(slices, 1, work_limit, None):
+        for fixed, log_weight, part, left in slices.each(weights):
+            log_part = log_weight + part.log_z(left)
+            log_z = float(np.logaddexp(log_z, log_part))
+            # No assignment weighs more than its whole slice.
+            if log_part == -inf or (len(best) == most and log_part < best[-1].log_weight):
+                continue
+            for own_weight, states in part.run(partial(_heaviest, left, variable_count, most)):
+                best.append(
+                    Assignment(log_weight + own_weight, [fixed.get(v, s) for v, s in enumerate(states)])
+                )
+            best = sorted(best, key=lambda found: -found.log_weight)[:most]
+    return log_z, best
+
+
+def _heaviest(weights: Weights, variable_count: int, most: int, executor: Executor) -> list[Assignment]:
+    return list(islice(best_first(executor, weights, variable_count), most))
 
 
 def best_first(executor: Executor, weights: Weights, variable_count: int) -> Iterator[Assignment]:
@@ -79,26 +95,46 @@ def best_first(executor: Executor, weights: Weights, variable_count: int) -> Ite
 
 
 def draw_assignments(
-    solver: Solver, weights: Weights, states: NDArray[Any], random: np.random.Generator
+    solver: Solver, weights: Weights, states: NDArray[Any], random: np.random.Generator, work_limit: float
 ) -> None:
     """Fill `states`, by variable and sample, with exact samples given possible findings."""
-    observed, _, part, left = whole_or_cut(solver, weights)
-    room = part.check_room(states.nbytes, "Sampling", "Draw fewer samples at a time")
+    slices = slices_of(
+        solver, weights, work_limit, 2, states.nbytes, "Sampling", "Draw fewer samples at a time"
+    )
+    room = solver.memory_limit - slices.memory - states.nbytes
     cells = int(min(_MOST_CHUNK_CELLS, room / _BYTES_PER_CHUNK_CELL))
+    with counting(slices, 2, work_limit, None):
+        # A first round weighs the slices, and a second draws each slice's share of the samples.
+        logs = (
+            [s.log_weight + s.solver.log_z(s.weights) for s in slices.each(weights)]
+            if slices.variables
+            else [0]
+        )
+        counts = (
+            random.multinomial(states.shape[1], shares(np.array(logs)))
+            if slices.variables
+            else states.shape[1:]
+        )
+        shares_of_states = np.split(states, np.cumsum(counts), axis=1)
+        for (fixed, _, part, left), drawn in zip(slices.each(weights), shares_of_states, strict=False):
+            if drawn.size:
+                part.run(partial(_draw, left, drawn, random, cells))
+            for variable, state in fixed.items():
+                drawn[variable] = state
+    if slices.variables:
+        random.shuffle(states, axis=1)
 
-    def fill(executor: Executor) -> None:
-        executor.collect(left)
-        for choice in executor.choices():
-            width = part.plan.schedule.cells(choice.variables)
-            for chunk in chunks(states.shape[1], max(1, cells // width)):
-                drawn = states[:, chunk]
-                options = _options(executor, choice, drawn).reshape(-1, width)
-                chances = shares(options, axis=1) if executor.holds_logs else options
-                _choose(choice, draw(chances, random.random(chunk.stop - chunk.start)), drawn)
 
-    part.run(fill)
-    for variable, state in observed.items():
-        states[variable] = state
+def _draw(
+    weights: Weights, states: NDArray[Any], random: np.random.Generator, cells: int, executor: Executor
+) -> None:
+    executor.collect(weights)
+    for choice in executor.choices():
+        width = prod(choice.left.shape[len(choice.left_given) :])
+        for chunk in chunks(states.shape[1], max(1, cells // width)):
+            options = _options(executor, choice, states[:, chunk]).reshape(-1, width)
+            chances = shares(options, axis=1) if executor.holds_logs else options
+            _choose(choice, draw(chances, random.random(chunk.stop - chunk.start)), states[:, chunk])
 
 
 def _options(executor: Executor, choice: Choice, states: Any) -> Array:

@@ -39,7 +39,8 @@ class Batch:
         compiled = plan_buffers(self._schedule.with_cases(self._varying, 1)).cells
         beliefs = sum(self._schedule.sizes[table] for table in self._read)
         self._bytes_per_case, self._limit = 8 * (each + compiled + 3 * beliefs), solver.memory_limit
-        self._fixed_bytes = 8 * shared + solver.plan.overhead
+        # The compiled executor is kept while the reference one redoes a chunk.
+        self._fixed_bytes = 8 * shared + 2 * solver.plan.overhead
         self._compiled: CompiledExecutor | None = None
         self._width = 0
         self.reserve(0, work, "Remove some variables, give them fewer states")

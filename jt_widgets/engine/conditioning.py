@@ -1,59 +1,60 @@
 """The way out for a schedule that does not fit: cut the observed variables out, then condition on others."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import log
 
 from jt_widgets.engine.problem import Weights, split_observed
 from jt_widgets.engine.schedule import Schedule
-from jt_widgets.engine.slices import Slice, Slices
+from jt_widgets.engine.slices import Slices
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.memory import in_bytes, too_large
 from jt_widgets.support.names import listing
 from jt_widgets.support.numerals import count, duration
-from jt_widgets.support.progress import checkpoint
 
 # Far enough beyond any memory to allow for a tree that is much worse than the best.
-_HOPELESS_BYTES = 10**18
+_HOPELESS_CELLS = 10**17
 
 
 def split(
-    solver: Solver,
-    observed: Mapping[int, int],
-    seconds: float,
-    rounds: int = 1,
-    first: Sequence[int] = (),
-    held: int = 0,
+    solver: Solver, observed: Mapping[int, int], seconds: float, rounds: int = 1, held: int = 0
 ) -> Slices:
     """Slices that each fit beside `held` bytes, and that can all be solved `rounds` times in `seconds`.
 
-    There may be just one. The variables `first` are conditioned on in any case. With no seconds, nothing is.
+    There may be just one. With no seconds, nothing is conditioned on.
     """
-    memory = solver.memory_limit - held
+    memory, rest = solver.memory_limit - held, solver
     # Observing a variable shrinks the best tree by at most its number of states.
-    if solver.plan.memory // solver.plan.schedule.cells(observed) >= _HOPELESS_BYTES:
-        raise _refusal(solver, memory, seconds)
-    rest = solver.cut(observed)
-    slices = Slices(solver.problem, observed, rest, first)
-    if slices.memory <= memory and not first:
-        return slices
-    # Another variable hardly ever saves time, so the search ends as soon as that has run out.
-    if seconds and least_memory(rest) <= memory:
-        while slices.take_at_most(seconds / rounds):
-            checkpoint()
-            if slices.memory <= memory:
-                return slices
-            variables = [*slices.variables, _best_variable(slices.plan.schedule)]
-            slices = Slices(solver.problem, observed, rest, variables)
+    if solver.cells // solver.problem.graph.cells(observed) < _HOPELESS_CELLS:
+        rest = solver.cut(observed)
+        if slices := find_slices(Slices(solver.problem, observed, rest, ()), memory, seconds / rounds):
+            return slices
     raise _refusal(rest, memory, seconds)
 
 
-def whole_or_cut(solver: Solver, weights: Weights) -> Slice:
-    """For a question that needs all of a schedule's tables at once, and so cannot condition."""
+def find_slices(slices: Slices, memory: float, seconds: float) -> Slices | None:
+    """Conditions on one more variable at a time, until a slice fits. None if that would take too long."""
+    if slices.memory > memory and (not seconds or least_memory(slices.rest) > memory):
+        return None
+    while slices.memory > memory:
+        slices = slices.also_on(_best_variable(slices.plan.schedule))
+        # Another variable hardly ever saves time, so the search ends as soon as that has run out.
+        if not slices.take_at_most(seconds):
+            return None
+    return slices
+
+
+def slices_of(
+    solver: Solver, weights: Weights, seconds: float, rounds: int, held: int, work: str, advice: str
+) -> Slices:
+    """The whole schedule as one slice if it fits, or else a `split`. `work` takes `held` bytes besides."""
     if solver.fits():
-        return Slice({}, 0.0, solver, weights)
-    return next(split(solver, split_observed(weights)[0], 0).each(weights))
+        solver.check_room(held, work, advice)
+        return Slices(solver.problem, {}, solver, ())
+    if held > solver.memory_limit:
+        raise too_large(work, held, solver.memory_limit, advice)
+    return split(solver, split_observed(weights)[0], seconds, rounds, held=held)
 
 
 def least_memory(solver: Solver) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jt_widgets.engine.conditioning import whole_or_cut
+from jt_widgets.engine.conditioning import slices_of
 from jt_widgets.engine.problem import Weights
 from jt_widgets.engine.protocol import Executor
 from jt_widgets.engine.solver import Solver
@@ -14,10 +14,10 @@ _BYTES_PER_CELL = 56
 
 def table_derivatives(solver: Solver, weights: Weights) -> tuple[float, Array]:
     """The log of the total weight, and the log of its derivative by all tables' cells, end to end."""
-    observed, _, part, left = whole_or_cut(solver, weights)
     problem = solver.problem
     size = _BYTES_PER_CELL * sum(table.size for table in problem.tables)
-    part.check_room(size, "The sensitivity analysis", "Use fewer states")
+    slices = slices_of(solver, weights, 0, 1, size, "The sensitivity analysis", "Use fewer states")
+    observed, _, part, left = next(slices.each(weights))
 
     def derive(executor: Executor) -> tuple[float, Array]:
         log_z = executor.collect(left).log_total

@@ -1,20 +1,20 @@
 """Joint distributions: one inward pass that never sums out the variables asked for."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from math import prod
+from operator import methodcaller
 
 import numpy as np
 
 from jt_widgets.engine.buckets import build_schedule
-from jt_widgets.engine.conditioning import split
+from jt_widgets.engine.conditioning import find_slices
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Weights, split_observed
 from jt_widgets.engine.slice_counter import counting
+from jt_widgets.engine.slices import Slices
 from jt_widgets.engine.solver import Solver
 from jt_widgets.structure import CliqueTree, Scope
 from jt_widgets.support.arrays import Array, shares
-from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.memory import too_large
 from jt_widgets.support.names import listing
 from jt_widgets.support.numerals import count
@@ -24,27 +24,32 @@ _BYTES_PER_CELL = 40
 
 def joint(solver: Solver, weights: Weights, variables: Sequence[int], work_limit: float = 0) -> Array:
     """Probabilities given possible findings, with one axis per variable."""
-    observed, soft = split_observed(weights)
+    observed, _ = split_observed(weights)
     shape, problem = [solver.problem.state_counts[v] for v in variables], solver.problem.cut(observed)
     kept, held = tuple(v for v in variables if problem.state_counts[v] > 1), _BYTES_PER_CELL * prod(shape)
-    cliques = solver.cliques if solver.fits() else solver.cut(observed).cliques
-    plan = Plan(build_schedule(problem.state_counts, problem.scopes, _order_towards(cliques, kept), kept))
-    schedule, limit, logs = plan.schedule, solver.memory_limit, None
-    if plan.memory + held <= limit:
-        root = Solver.following(problem, plan).run(lambda executor: executor.collect(soft))
-        logs = schedule.arranged(root.logs, schedule.scopes[schedule.root], kept)
-    elif not solver.fits():
-        # Conditioning on the variables themselves gives each of their joint states its weight.
-        with suppress(TooLargeError):
-            slices = split(solver, observed, work_limit, first=kept, held=held)
-            with counting(slices, 1, work_limit, None):
-                logs = slices.log_joint(soft, kept)
-    if logs is None:
+    plan = Plan(
+        build_schedule(problem.state_counts, problem.scopes, _order_towards(solver.cliques, kept), kept)
+    )
+    limit, rest = solver.memory_limit, Solver.following(problem, plan)
+    slices = find_slices(Slices(solver.problem, observed, rest, ()), limit - held, work_limit)
+    if slices is None:
         work = f"The joint of {listing(problem.names[variable] for variable in variables)}"
         advice = (
             f"It has {count(prod(shape))} cells. Ask for fewer variables, or ones that lie closer together"
         )
         raise too_large(work, plan.memory + held, limit, advice)
+    schedule, logs, base = slices.plan.schedule, np.full(plan.schedule.shape(kept), -np.inf), None
+    with counting(slices, 1, work_limit, None), np.errstate(under="ignore"):
+        for states, log_weight, part, left in slices.each(weights):
+            scale, cells = part.run(methodcaller("collect", left))
+            # Measured from the first slice, the logs keep their digits.
+            base = log_weight + scale if base is None else base
+            free = tuple(variable for variable in kept if variable not in states)
+            table = schedule.arranged(
+                cells + (log_weight + scale - base), schedule.scopes[schedule.root], free
+            )
+            place = tuple(states.get(variable, slice(None)) for variable in kept)
+            logs[place] = np.logaddexp(logs[place], table)
     probabilities = np.zeros(shape)
     at = tuple(slice(None) if variable in kept else observed.get(variable, 0) for variable in variables)
     probabilities[at] = shares(logs.ravel()).reshape(logs.shape)

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from jt_widgets.engine.assignments import Assignment, best_first
 from jt_widgets.engine.buckets import build_schedule
 from jt_widgets.engine.plan import Plan
-from jt_widgets.engine.problem import Weights, split_observed
+from jt_widgets.engine.problem import Problem, Weights, split_observed
 from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.schedule import Schedule
-from jt_widgets.engine.solver import Solver
 from jt_widgets.structure import Graph, Scope, triangulate
 from jt_widgets.support.arrays import log_of
 from jt_widgets.support.memory import too_large
@@ -29,10 +28,10 @@ class _Group(NamedTuple):
     border: int
 
 
-def marginal_map(solver: Solver, weights: Weights, kept: Sequence[int], factors: list[int]) -> Assignment:
-    """The states of `kept`, with their log probability. Only the tables numbered `factors` matter."""
+def marginal_map(whole: Problem, weights: Weights, kept: Sequence[int], limit: float) -> Assignment:
+    """The states of `kept`, with their log probability. `limit` is in bytes."""
     observed, soft = split_observed(weights)
-    problem, limit = solver.problem.cut(observed), solver.memory_limit
+    problem = whole.cut(observed)
 
     def check(need: int) -> None:
         if need > limit:
@@ -46,7 +45,7 @@ def marginal_map(solver: Solver, weights: Weights, kept: Sequence[int], factors:
     def findings(variables: Sequence[int], first: int = 0) -> Weights:
         return {n: soft[v] for n, v in enumerate(variables) if n >= first and v in soft}
 
-    groups = _groups(problem.scopes, factors, set(kept))
+    groups = _groups(problem.scopes, set(kept))
     borders = [tuple(group.variables[: group.border]) for group in groups]
     held = 8 * sum(prod(problem.state_counts[v] for v in border) for border in borders)
     check(held)
@@ -71,15 +70,15 @@ def marginal_map(solver: Solver, weights: Weights, kept: Sequence[int], factors:
     )
 
 
-def _groups(scopes: Sequence[Scope], factors: list[int], kept: Collection[int]) -> list[_Group]:
+def _groups(scopes: Sequence[Scope], kept: Collection[int]) -> list[_Group]:
     # Imported here, as it would double the time to load the engine.
     from networkx.utils import UnionFind
 
     linked = UnionFind()
-    for factor in factors:
+    for factor in range(len(scopes)):
         linked.union(*(variable for variable in scopes[factor] if variable not in kept))
     members: dict[object, list[int]] = {}
-    for factor in factors:
+    for factor in range(len(scopes)):
         key = next((linked[variable] for variable in scopes[factor] if variable not in kept), scopes[factor])
         members.setdefault(key, []).append(factor)
     groups = []

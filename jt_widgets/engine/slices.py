@@ -1,6 +1,7 @@
 """A problem as a sum of slices, of which only one is in memory at a time."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import product
 from math import exp, fsum, inf, log
 from typing import NamedTuple
@@ -43,6 +44,9 @@ class Slices:
             factors = sum(whole.sizes[: len(whole.factors)])
             self.memory = self.plan.memory + _BYTES_PER_TABLE * len(whole.scopes) + 8 * factors
 
+    def also_on(self, variable: int) -> "Slices":
+        return Slices(self.problem, self._observed, self.rest, [*self.variables, variable])
+
     @property
     def seconds(self) -> float:
         return self.count * self.plan.seconds
@@ -70,17 +74,10 @@ class Slices:
                     )
             self.advance()
 
+    @np.errstate(under="ignore")
     def log_z(self, weights: Weights) -> float:
-        return float(self.log_joint(weights, ()))
-
-    def log_joint(self, weights: Weights, variables: Sequence[int]) -> Array:
-        """The log weight of each joint state of some of the variables that are conditioned on."""
-        logs = np.full([self.problem.state_counts[variable] for variable in variables], -inf)
-        for states, log_weight, solver, left in self.each(weights):
-            at = tuple(states[variable] for variable in variables)
-            with np.errstate(under="ignore"):
-                logs[at] = np.logaddexp(logs[at], log_weight + solver.log_z(left))
-        return logs
+        logs = (log_weight + solver.log_z(left) for _, log_weight, solver, left in self.each(weights))
+        return float(reduce(np.logaddexp, logs, -inf))
 
     def solve(self, weights: Weights) -> tuple[float, Array | None]:
         # Sums are kept in units of the heaviest slice so far.

@@ -33,6 +33,8 @@ class Solver:
         self.problem, self._cliques, self._memory_limit = problem, cliques, memory_limit
         self._lock, self._has_fitted = RLock(), False
         self._compiled: CompiledExecutor | None = None
+        # The solver whose plan this one shares.
+        self._planned: Solver | None = None
         self._last_cut: tuple[set[int], Solver] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,15 +42,20 @@ class Solver:
 
     @classmethod
     def following(cls, problem: Problem, plan: Plan) -> "Solver":
-        """A solver for one use of a plan that is known to fit, which the sparse executor would not repay."""
+        """A solver for one use of a plan that is known to fit."""
         solver = cls(problem, None, inf)
         solver.plan, solver._sparse = plan, None
         return solver
 
-    def with_problem(self, problem: Problem) -> "Solver":
-        """A solver with no tables yet, for a problem that differs at most in its numbers."""
+    def with_problem(self, problem: Problem, *, for_one_use: bool = False) -> "Solver":
+        """A solver with no tables yet, for a problem that differs at most in its numbers.
+
+        One use would not repay the set-up of the sparse executor.
+        """
         solver = Solver(problem, self.cliques, self._memory_limit)
-        solver.plan, solver._sparse_costs = self.plan, self._sparse_costs
+        solver._planned = self._planned or self
+        if for_one_use:
+            solver._sparse = None
         return solver
 
     def cut(self, observed: Mapping[int, int]) -> "Solver":
@@ -66,9 +73,16 @@ class Solver:
 
     @cached_property
     def plan(self) -> Plan:
+        if self._planned:
+            return self._planned.plan
         # Ending in the middle keeps the way from a finding to the root short.
         order = self.cliques.order_towards(self.cliques.centroid()) if self.cliques.cliques else ()
         return Plan(build_schedule(self.problem.state_counts, self.problem.scopes, order))
+
+    @property
+    def cells(self) -> int:
+        """Of all cliques. It is a rough measure of the work, and known before any plan is made."""
+        return sum(map(self.problem.graph.cells, self.cliques.cliques))
 
     @property
     def memory_limit(self) -> float:
@@ -85,12 +99,11 @@ class Solver:
         self._has_fitted = self._has_fitted or self.plan.memory <= self.memory_limit
         return self._has_fitted
 
-    def check_room(self, extra: float, work: str, advice: str) -> float:
-        """Refuse `work` if it needs more bytes beside the tables than are left. Gives what it would leave."""
+    def check_room(self, extra: float, work: str, advice: str) -> None:
+        """Refuse `work` if it needs more bytes beside the tables than are left."""
         need, limit = self.plan.memory + extra, self.memory_limit
         if need > limit:
             raise too_large(work, int(need), limit, advice)
-        return limit - need
 
     def solve(self, weights: Weights) -> tuple[float, Array | None]:
         """The log of the total weight, and the marginals unless that weight is 0."""
@@ -136,7 +149,11 @@ class Solver:
 
     @cached_property
     def _sparse_costs(self) -> SparseCosts:
-        return SparseCosts(self.problem, self.cliques, self.plan)
+        return (
+            self._planned._sparse_costs
+            if self._planned
+            else SparseCosts(self.problem, self.cliques, self.plan)
+        )
 
     @cached_property
     def _sparse(self) -> SparseExecutor | None:

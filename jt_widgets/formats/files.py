@@ -76,6 +76,8 @@ def dump_document(
             raise Problem(f"{chosen.title} files are only read. Save as one of {', '.join(WRITABLE)}.")
         if not (document.network.is_directed or chosen.holds_markov):
             raise Problem(f"{chosen.title} files cannot hold a Markov network. Save as .jt.json or .uai.")
+        if chosen is not NATIVE:
+            document.network.check_full_tables()
         network = checked_names(document.network, chosen.title, rename=identifiers)
         text: str = chosen.codec.write(document if chosen is NATIVE else network)
         # Half an emoji cannot be UTF-8. Only JSON lets it through, where its escape reads back the same.

@@ -42,7 +42,7 @@ def read(data: Content) -> Document:
     if any(len(names) > 1 for names in parents) and any(map(_lists_parents_backwards, pictures)):
         parents = [names[::-1] for names in parents]
     for element, name, given in zip(elements, draft.nodes, parents, strict=True):
-        node = draft.connect(name, given, element.line)
+        node = draft.connect(name, given, element.line, has_pieces=element.tag == "noisymax")
         with at_line(element.line):
             _define(node, element)
     for picture in pictures:

@@ -13,7 +13,6 @@ from jt_widgets.formats.text import unrounded
 from jt_widgets.model import BayesianNetwork, Document, Finding, Node, Position, Variable
 from jt_widgets.model.family import Family
 from jt_widgets.model.rules import Rule
-from jt_widgets.model.table_checks import check_table_size
 from jt_widgets.model.variable import States
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.names import as_names, listing, suggestion
@@ -97,16 +96,20 @@ class Draft:
             raise Problem(f"The variable {name!r} is not declared. {suggestion(name, self.nodes)}", line)
         return self.nodes[name]
 
-    def connect(self, name: str, parents: Iterable[str], line: int | None) -> NodeDraft:
+    def connect(
+        self, name: str, parents: Iterable[str], line: int | None, *, has_pieces: bool = False
+    ) -> NodeDraft:
+        """A rule that `has_pieces` needs no full table, so it may have any number of parents."""
         node = self.find(name, line)
         if name in self._connected:
             raise Problem(f"{name!r} has a second table: remove one.", line)
         self._connected.add(name)
         with at_line(line):
             node.parents = [self.find(p, line) for p in as_names(parents, f"The parents of {name!r}")]
-            check_table_size(node.shape, f"The table of {name!r}")
+            if not has_pieces:
+                node.family.check_size()
+                self._cells += prod(node.shape)
         node.table_line = line
-        self._cells += prod(node.shape)
         if self._cells > MAX_FILE_CELLS:
             raise Problem(
                 f"With {name!r}, the tables pass the limit of {MAX_FILE_CELLS:,} cells in all.", line

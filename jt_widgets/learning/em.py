@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from jt_widgets.learning.counts import Counter
-from jt_widgets.learning.estimators import Estimator
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.support.arrays import Array, log_of
 from jt_widgets.support.progress import checkpoint
@@ -38,19 +37,12 @@ class Climb(NamedTuple):
 
 
 class Climber:
-    def __init__(self, estimators: Sequence[Estimator], counter: Counter, priors: Sequence[Array]) -> None:
-        self._estimators, self._counter, self._priors = estimators, counter, priors
-
-    def tables(self, parameters: Parameters) -> list[Array]:
-        return [estimator.table(rows) for estimator, rows in zip(self._estimators, parameters, strict=True)]
+    def __init__(self, counter: Counter, priors: Sequence[Array]) -> None:
+        self._counter, self._priors = counter, priors
 
     def at(self, parameters: Parameters) -> Point:
         checkpoint()
-        log_likelihood, cells = self._counter.expect(self.tables(parameters))
-        counts = [
-            estimator.row_counts(rows, found)
-            for estimator, rows, found in zip(self._estimators, parameters, cells, strict=True)
-        ]
+        log_likelihood, counts = self._counter.expect(parameters)
         successor = [
             normalised_rows(found + prior) for found, prior in zip(counts, self._priors, strict=True)
         ]

@@ -82,10 +82,8 @@ def fit(
     # The data's probability does not depend on nodes that lead to none of its columns.
     informed = network.bearing_on(seen)
     part = BayesianNetwork(node for node in network.nodes if node.name in informed)
-    counter, estimators = (
-        Counter(part, cases, row_weights, limit),
-        [estimator_for(node) for node in part.nodes],
-    )
+    estimators = [estimator_for(node) for node in part.nodes]
+    counter = Counter(part, estimators, cases, row_weights, limit)
     # The uniform default of an unfilled table is nobody's experience.
     priors = [
         experience * estimator.current + flat_if_filled
@@ -93,16 +91,16 @@ def fit(
         else np.full_like(estimator.current, flat)
         for node, estimator in zip(part.nodes, estimators, strict=True)
     ]
-    climber, filled = Climber(estimators, counter, priors), cases.filled_rows
+    climber, filled = Climber(counter, priors), cases.filled_rows
     rows, total = int(filled.sum()), float(row_weights[filled].sum())
 
     def possible(parameters: Parameters) -> Point:
         point = climber.at(parameters)
         if point.log_likelihood == -inf:
-            raise _impossible(cases, counter.first_impossible_row(climber.tables(parameters)))
+            raise _impossible(cases, counter.first_impossible_row(parameters))
         return point
 
-    starts = list(_starts(part, estimators, counter.family_counts(), priors, restarts, random))
+    starts = list(_starts(part, estimators, counter.summaries(), priors, restarts, random))
     if counter.has_gaps or any(isinstance(node.definition, NoisyMax) for node in part.nodes):
         climbs = []
         with tqdm(
@@ -174,18 +172,17 @@ def _method(flat: float, flat_if_filled: float, experience: float, unfilled: Seq
 def _starts(
     network: BayesianNetwork,
     estimators: Sequence[Estimator],
-    counts: Sequence[Array],
+    summaries: Sequence[object],
     priors: Sequence[Array],
     restarts: int,
     random: np.random.Generator,
 ) -> Iterator[Parameters]:
     """Tables start from the rows that show their whole family. Those with none need several guesses."""
     own = [normalised_rows(np.maximum(e.current, _LEAST_STARTING_PROBABILITY)) for e in estimators]
+    counts = [e.score(rows, summary)[1] for e, rows, summary in zip(estimators, own, summaries, strict=True)]
     start = [
-        normalised_rows(np.maximum(estimator.row_counts(rows, found) + prior, _LEAST_STARTING_COUNT))
-        if found.any()
-        else rows
-        for estimator, rows, found, prior in zip(estimators, own, counts, priors, strict=True)
+        normalised_rows(np.maximum(found + prior, _LEAST_STARTING_COUNT)) if found.any() else rows
+        for rows, found, prior in zip(own, counts, priors, strict=True)
     ]
     unseen = {index for index, found in enumerate(counts) if not found.any() and len(own[index])}
     if not unseen or any(network.nodes[index].is_filled for index in unseen):

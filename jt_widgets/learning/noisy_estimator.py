@@ -1,13 +1,15 @@
 """Fitting the weights of a noisy-OR or noisy-MAX node."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
 from jt_widgets.model import NoisyMax
-from jt_widgets.support.arrays import Array
+from jt_widgets.support.arrays import Array, Index, chunks, sum_by
 from jt_widgets.support.errors import ModelError
+
+_CHUNK_CELLS = 2**20
 
 
 class NoisyEstimator:
@@ -36,38 +38,78 @@ class NoisyEstimator:
                 free[:] = [state != rule.off[parent] for state in states]
         self.current = self._rows[self._free]
 
-    def _causes(self, parameters: Array) -> list[Array]:
+    def _filled(self, parameters: Array) -> Array:
         rows = self._rows.copy()
         rows[self._free] = parameters
-        return np.split(rows, self._starts)
+        return rows
 
     def definition(self, parameters: Array) -> NoisyMax:
-        leak, *weights = self._causes(parameters)
+        leak, *weights = np.split(self._filled(parameters), self._starts)
         return NoisyMax(
             dict(zip(self._parents, weights, strict=True)), leak[0], self._rule.ranking, self._rule.off
         )
 
-    def table(self, parameters: Array) -> Array:
-        return self.definition(parameters).bound(self._rule.own_family).table
+    def tables(self, parameters: Array, places: Mapping[str, int]) -> list[Array]:
+        rule = self.definition(parameters).bound(self._rule.own_family)
+        return [piece.values for piece in rule.pieces(places, None, 0)]
 
-    def row_counts(self, parameters: Array, counts: Array) -> Array:
-        """Takes in one cause at a time, as the table is built, then hands the counts back out in reverse."""
-        leak, *causes = (rows[:, self._weakest_first] for rows in self._causes(parameters))
-        levels = np.arange(leak.shape[1])
-        stronger = np.maximum.outer(levels, levels)
-        so_far, pairs = leak[0], []
-        for rows in causes:
-            # By the parents' states so far, the level that the earlier causes reach, and this cause's level.
-            pair = so_far[..., None, :, None] * rows[:, None, :]
-            so_far = np.tensordot(pair, stronger[..., None] == levels)
-            pairs.append(np.divide(pair, so_far[..., stronger], out=pair, where=pair > 0))
-        counts, found = counts[..., self._weakest_first], []
-        for rows, share in zip(reversed(causes), reversed(pairs), strict=True):
-            expected = share * counts[..., stronger]
-            found.append(expected.sum(axis=-2).reshape(-1, *rows.shape).sum(axis=0))
-            counts = expected.sum(axis=(-3, -1))
-        by_level: Array = np.vstack([counts, *reversed(found)])[self._free]
-        return by_level[:, np.argsort(self._weakest_first)]
+    @np.errstate(under="ignore")
+    def row_counts(self, parameters: Array, places: Mapping[str, int], counts: Sequence[Array]) -> Array:
+        """A link of the chain is counted by the level before, the parent's state and the level after."""
+        levels, (leak, *links) = self._weakest_first, counts
+        by_parent = dict(zip(sorted(self._parents, key=places.__getitem__), links, strict=True))
+        joined = np.concatenate(
+            [np.empty((len(levels), 0, len(levels))), *map(by_parent.__getitem__, self._parents)], axis=1
+        )
+        ranked = joined[levels][..., levels]
+        # A cause that raised the level brought the new one about. Any other gave at most the old one.
+        raised, at_most = np.zeros((2, len(self._rows), len(levels)))
+        raised[0], raised[1:] = leak[levels], np.einsum("axb,ab->xb", ranked, np.tri(len(levels), k=-1).T)
+        at_most[1:] = np.einsum("axa->xa", ranked)
+        return self._shared_out(parameters, raised, at_most)
+
+    def summary(self, states: Index, weights: Array) -> tuple[Index, Array]:
+        """By cause and case, the row of weights that acts; and in the last line, the node's level."""
+        level = np.argsort(self._weakest_first)[states[-1]]
+        return np.vstack(
+            [np.zeros_like(level), states[:-1] + self._starts[:, None], level], dtype=np.int32
+        ), weights
+
+    @np.errstate(all="ignore")
+    def _counted(self, parameters: Array, summary: tuple[Index, Array]) -> tuple[Array, Array]:
+        """Given the node's level, each cause gave at most that, and at least one gave exactly that."""
+        lines, weights = summary
+        rows = self._filled(parameters)[:, self._weakest_first]
+        at_most = rows.cumsum(axis=1)
+        reaching = np.nan_to_num(rows / at_most)
+        log_at_most, log_short = np.log(at_most).ravel(), np.log1p(-reaching).ravel()
+        log_chances, raised, short = np.empty(len(weights)), np.zeros(rows.size), np.zeros(rows.size)
+        for chunk in chunks(len(weights), max(1, _CHUNK_CELLS // len(lines))):
+            cells = lines[:-1, chunk] * rows.shape[1] + lines[-1, chunk]
+            # Logs keep a tiny chance that some cause reaches the level from cancelling to 0.
+            reached = -np.expm1(log_short[cells].sum(axis=0))
+            log_chances[chunk] = log_at_most[cells].sum(axis=0) + np.log(reached)
+            chance = np.nan_to_num(reaching.ravel()[cells] / reached).clip(max=1)
+            raised += sum_by(cells.ravel(), (chance * weights[chunk]).ravel(), rows.size)
+            short += sum_by(cells.ravel(), ((1 - chance) * weights[chunk]).ravel(), rows.size)
+        # Falling short of a level is giving at most the one below it.
+        below = np.pad(short.reshape(rows.shape)[:, 1:], [(0, 0), (0, 1)])
+        return log_chances, self._shared_out(parameters, raised.reshape(rows.shape), below)
+
+    def log_chances(self, parameters: Array, states: Index) -> Array:
+        return self._counted(parameters, self.summary(states, np.ones(states.shape[1])))[0]
+
+    def score(self, parameters: Array, summary: tuple[Index, Array]) -> tuple[float, Array]:
+        log_chances, counts = self._counted(parameters, summary)
+        return float(summary[1] @ log_chances), counts
+
+    def _shared_out(self, parameters: Array, exactly: Array, at_most: Array) -> Array:
+        """The parameters' counts, from how often each row gave exactly, or at most, each level."""
+        rows = self._filled(parameters)[:, self._weakest_first]
+        totals = rows.cumsum(axis=1)
+        scaled = np.divide(at_most, totals, out=np.zeros(rows.shape), where=totals > 0)
+        counts: Array = exactly + rows * scaled[:, ::-1].cumsum(axis=1)[:, ::-1]
+        return np.asarray(counts[self._free][:, np.argsort(self._weakest_first)])
 
     def conditions(self) -> Iterator[dict[str, str]]:
         causes = ({parent: state} for parent, states in self._parents.items() for state in states)

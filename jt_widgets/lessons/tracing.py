@@ -57,7 +57,12 @@ class Trace(Sequence[Step]):
         if isinstance(index, slice):
             return [self[number] for number in range(len(self))[index]]
         cue = self.cues[index]
-        return replace(cue.tell(), phase=cue.phase)
+        step = replace(cue.tell(), phase=cue.phase)
+        # A lesson follows the textbook, so its last word says when a query would do less.
+        ends_on_a_tree = cue is self.cues[-1] and "order" in self.narration.options
+        if ends_on_a_tree and (shortcut := self.setting.tree.shortcut):
+            return replace(step, text=f"{step.text} {shortcut}")
+        return step
 
     def __len__(self) -> int:
         return len(self.cues)

@@ -11,13 +11,15 @@ import numpy as np
 
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.model.factor import Factor, aligned
+from jt_widgets.model.family import Family
 from jt_widgets.model.labels import Table
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
+from jt_widgets.model.pieces import Piece
 from jt_widgets.model.rows import normalised_rows
 from jt_widgets.model.rules import Rule
-from jt_widgets.model.samples import Seed, forward_samples
-from jt_widgets.model.table_checks import MAX_MADE_CELLS, check_table_size
+from jt_widgets.model.samples import Seed, draw_forward, generator, named_samples
+from jt_widgets.model.table_checks import MAX_MADE_CELLS, MAX_TABLE_CELLS, check_table_size
 from jt_widgets.model.variable import States
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import CycleError, EvidenceError, ModelError, TooLargeError
@@ -39,7 +41,12 @@ class BayesianNetwork(Network):
         self._set_variables(nodes, positions)
         parent_states = [self._parent_states(node) for node in nodes]
         self._set(topological_order=_parents_first({node.name: node.parents for node in nodes}))
-        _check_made_size(nodes, parent_states)
+        families = (
+            Family(n.name, n.states, own)
+            for n, own in zip(nodes, parent_states, strict=True)
+            if _is_made(n) and not n.rule.has_pieces
+        )
+        _check_made_size(families)
         bound = map(Node.bound, nodes, parent_states)
         self._set(_variables={node.name: node for node in bound})
 
@@ -61,7 +68,28 @@ class BayesianNetwork(Network):
     @cached_property
     def factors(self) -> tuple[Factor, ...]:
         """One per node, in the order of `nodes`: over its parents and then itself."""
+        self.check_full_tables()
         return tuple(Factor.of_checked((*n.parents, n.name), n.table, self.states) for n in self.nodes)
+
+    @property
+    def scopes(self) -> Sequence[tuple[str, ...]]:
+        return [(*node.parents, node.name) for node in self.nodes]
+
+    def pieces(self, names: Iterable[str], observed: Mapping[str, int], most_cells: float) -> list[Piece]:
+        nodes = [self[name] for name in sorted(names, key=self.numbers.__getitem__)]
+        if most_cells > MAX_TABLE_CELLS:
+            _check_made_size(node.family for node in nodes if _is_made(node) and node.name not in observed)
+        return [p for n in nodes for p in n.rule.pieces(self.numbers, observed.get(n.name), most_cells)]
+
+    def check_full_tables(self) -> None:
+        _check_made_size(node.family for node in self.nodes if _is_made(node))
+
+    def has_numbers_of(self, other: Network) -> bool:
+        return (
+            isinstance(other, BayesianNetwork)
+            and len(self) == len(other)
+            and all(a.rule.has_numbers_of(b.rule) for a, b in zip(self.nodes, other.nodes, strict=True))
+        )
 
     @cached_property
     def edges(self) -> tuple[tuple[str, str], ...]:
@@ -140,7 +168,8 @@ class BayesianNetwork(Network):
         return self._replacing(*forced) if forced else self
 
     def sample(self, n: int, *, seed: Seed = None) -> Columns:
-        return forward_samples(self, map(self.__getitem__, self.topological_order), n, seed)
+        """Needs no junction tree, so no network is too dense for it."""
+        return named_samples(self, draw_forward(self, {}, n, generator(seed)))
 
     def _arc(self, a: object, b: object) -> tuple[Node, Node]:
         parent, child = self[a], self[b]
@@ -181,13 +210,13 @@ def _without_parents(node: Node, gone: Set[str]) -> Node:
     return node.edited(parents=kept) if len(kept) < len(node.parents) else node
 
 
-def _check_made_size(nodes: Sequence[Node], parent_states: Sequence[Mapping[str, States]]) -> None:
-    """Refuse, before any is made, tables that each fit but together would exhaust the memory."""
-    shapes = {
-        node.name: [*map(len, parents.values()), len(node.states)]
-        for node, parents in zip(nodes, parent_states, strict=True)
-        if not isinstance(node.definition, np.ndarray)
-    }
+def _is_made(node: Node) -> bool:
+    """Whether its full table is worked out, rather than given."""
+    return not isinstance(node.definition, np.ndarray)
+
+
+def _check_made_size(families: Iterable[Family]) -> None:
+    shapes = {family.name: family.shape for family in families}
     cells = sum(map(prod, shapes.values()))
     if cells > MAX_MADE_CELLS:
         largest = max(shapes, key=lambda name: prod(shapes[name]))

@@ -6,7 +6,10 @@ from copy import copy
 from math import isfinite
 from typing import Any, ClassVar, Self, TypeAlias
 
+import numpy as np
+
 from jt_widgets.model.factor import Factor
+from jt_widgets.model.pieces import Piece
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.variable import States, Variable
 from jt_widgets.support.columns import Columns
@@ -33,6 +36,8 @@ class Network(Immutable, Displayable, ABC):
     # Parents come before their children. A network without arcs keeps its own order.
     topological_order: tuple[str, ...]
     states: FrozenDict[States]
+    # Each variable's place in the network.
+    numbers: Mapping[str, int]
     positions: Positions
     _variables: Mapping[str, Variable]
 
@@ -42,6 +47,7 @@ class Network(Immutable, Displayable, ABC):
             _variables={variable.name: variable for variable in variables},
             states=FrozenDict({variable.name: variable.states for variable in variables}),
         )
+        self._set(numbers={name: number for number, name in enumerate(self.states)})
         self._set(positions=self._checked_positions(positions or {}))
 
     def _checked_positions(self, positions: Positions) -> Positions:
@@ -59,6 +65,27 @@ class Network(Immutable, Displayable, ABC):
     @property
     @abstractmethod
     def factors(self) -> tuple[Factor, ...]: ...
+
+    @property
+    def scopes(self) -> Sequence[tuple[str, ...]]:
+        """The variables of each factor. Unlike `factors`, this works out no table."""
+        return [factor.variables for factor in self.factors]
+
+    def pieces(self, names: Iterable[str], observed: Mapping[str, int], most_cells: float) -> list[Piece]:
+        """Tables whose product is the weight of `names`, which hold all that is `bearing_on` them.
+
+        It need be right only at the `observed` states. A rule's table of up to `most_cells` stays whole.
+        """
+        return [Piece(factor.variables, factor.values) for factor in self.factors]
+
+    def check_full_tables(self) -> None:
+        """Refuse, before any is made, rules whose full tables would together exhaust the memory."""
+
+    def has_numbers_of(self, other: "Network") -> bool:
+        """Whether the two have the same tables in the same order, whatever their names."""
+        return len(self.factors) == len(other.factors) and all(
+            np.array_equal(a.values, b.values) for a, b in zip(self.factors, other.factors, strict=True)
+        )
 
     @property
     @abstractmethod

@@ -117,10 +117,7 @@ class Node(Variable):
             return False
         if not (self._is_bound and other._is_bound):
             return self.rule == other.rule
-        is_same = self.rule is other.rule or (
-            self.family.shape == other.family.shape and self.rule == other.rule
-        )
-        return is_same or np.array_equal(self.table, other.table)
+        return self.family.shape == other.family.shape and self.rule.has_numbers_of(other.rule)
 
     __hash__ = Variable.__hash__
 

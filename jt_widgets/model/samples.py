@@ -1,19 +1,19 @@
 """Drawing states at random, and naming them."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.support.arguments import whole_number
-from jt_widgets.support.arrays import draw
+from jt_widgets.support.arrays import chunks, draw
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import TooLargeError
 
 if TYPE_CHECKING:
+    from jt_widgets.model.bayesian import BayesianNetwork
     from jt_widgets.model.network import Network
-    from jt_widgets.model.node import Node
 
 Seed: TypeAlias = "int | np.random.Generator | None"
 
@@ -31,29 +31,31 @@ def number_type(network: "Network") -> np.dtype[Any]:
     return np.min_scalar_type(max(map(len, network.states.values()), default=0))
 
 
-def blank_samples(network: "Network", count: int) -> NDArray[Any]:
-    """Room for state numbers, by variable and sample."""
+def blank_samples(network: "Network", count: int, variable_count: int) -> NDArray[Any]:
+    """Room for the state numbers of some variables, by variable and sample."""
     if whole_number(count, "The number of samples") * len(network) > MAX_SAMPLED_CELLS:
         raise TooLargeError(
             f"{count:,} samples of {len(network):,} variables would pass the limit of "
             f"{MAX_SAMPLED_CELLS:,} cells. Draw them in several calls, each with its own seed."
         )
-    return np.zeros((len(network), count), number_type(network))
+    return np.zeros((variable_count, count), number_type(network))
 
 
-def named_samples(network: "Network", states: Iterable[NDArray[np.intp]]) -> Columns:
+def named_samples(network: "Network", states: Mapping[str, NDArray[Any]]) -> Columns:
     return Columns(
-        (name, tuple(np.array(names, object)[numbers].tolist()))
-        for (name, names), numbers in zip(network.states.items(), states, strict=True)
+        (name, tuple(np.array(names, object)[states[name]].tolist()))
+        for name, names in network.states.items()
     )
 
 
-def forward_samples(network: "Network", parents_first: Iterable["Node"], count: int, seed: Seed) -> Columns:
-    """Needs no junction tree, so no network is too dense for it."""
-    random, states = generator(seed), dict(zip(network, blank_samples(network, count), strict=True))
-    for node in parents_first:
-        step = max(1, _CHUNK_CELLS // len(node.states))
-        for start in range(0, count, step):
-            *parents, own = (states[name][start : start + step] for name in (*node.parents, node.name))
-            own[:] = draw(node.table[tuple(parents)], random.random(len(own)))
-    return named_samples(network, states.values())
+def draw_forward(
+    network: "BayesianNetwork", states: dict[str, NDArray[Any]], count: int, random: "np.random.Generator"
+) -> dict[str, NDArray[Any]]:
+    """Add to `states` the variables that it lacks, each drawn given its parents."""
+    missing = [network[name] for name in network.topological_order if name not in states]
+    for node, own in zip(missing, blank_samples(network, count, len(missing)), strict=True):
+        for chunk in chunks(count, max(1, _CHUNK_CELLS // len(node.states))):
+            rows = node.rule.rows([states[parent][chunk] for parent in node.parents])
+            own[chunk] = draw(rows, random.random(chunk.stop - chunk.start))
+        states[node.name] = own
+    return states

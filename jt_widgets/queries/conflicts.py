@@ -1,7 +1,6 @@
 """The errors for a model or evidence that leaves no weight, and finding which findings clash."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TypeVar
@@ -11,7 +10,9 @@ from jt_widgets.engine import Constraints, Progress, Solver, bits
 from jt_widgets.model import Evidence, Network
 from jt_widgets.model.evidence import describe_finding, finding_weights
 from jt_widgets.queries.compilation import Compilation
-from jt_widgets.support.errors import Error, ImpossibleEvidenceError, ModelError, TooLargeError
+from jt_widgets.queries.relevance import Part
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import Error, ImpossibleEvidenceError, ModelError
 from jt_widgets.support.names import listing
 
 T = TypeVar("T")
@@ -50,32 +51,30 @@ def conflict_error(
     return ImpossibleEvidenceError(message, conflict)
 
 
-def impossible_evidence(
-    model: Compilation, solver: Solver, evidence: Evidence, work_limit: float, progress: Progress | None
-) -> Error:
-    """The error for evidence to which `solver` gave no weight."""
-    problem = model.problem
-    if not solver.fits():
-        # Only tables with zeros decide what is possible, and their tree is often far smaller.
-        kept = [number for number, table in enumerate(problem.tables) if not table.all()]
-        scopes, tables = tuple(problem.scopes[n] for n in kept), tuple(problem.tables[n] for n in kept)
-        solver = Solver(replace(problem, scopes=scopes, tables=tables), None, solver.memory_limit)
-    constraints = None if solver.fits() else Constraints(solver.problem, range(len(problem.state_counts)))
-
-    def is_possible(part: Evidence) -> bool | None:
-        _, weights, targets = model.findings(part)
-        if constraints:
-            # A search among the zeros needs no tree, and mostly ends at once.
-            verdict = constraints.allow(allowed_states(model, constraints, part))
-            if verdict is False or (verdict and not targets):
-                return verdict
-        with suppress(TooLargeError):
-            if targets:
-                return engine.marginals(solver, weights, targets, work_limit, progress) is not None
-            return engine.log_weight(solver, weights, work_limit, progress) > -inf
-        return None
-
-    return conflict_error(model.network, evidence, is_possible)
+def has_weight(
+    part: Part,
+    targets: Mapping[int, Array],
+    memory_limit: float | None,
+    work_limit: float,
+    progress: Progress | None,
+) -> bool:
+    """Whether a part of a model is possible under its findings, and can have the marginals `targets`."""
+    problem, weights = part.model.problem, part.weights
+    # A search among the zeros needs no tree, and mostly ends at once.
+    constraints = Constraints(problem, range(len(problem.state_counts)))
+    domains = list(constraints.everything)
+    for variable, weight in weights.items():
+        domains[variable] = bits(engine.log_weights(weight, problem.state_counts[variable]) > -inf)
+    for variable, target in targets.items():
+        domains[variable] = bits(target)
+    verdict = constraints.allow(domains)
+    if verdict is False or (verdict and not targets):
+        return verdict
+    # Only tables with zeros decide what is possible, and their tree is often far smaller.
+    kept = [number for number, table in enumerate(problem.tables) if not table.all()]
+    scopes, tables = tuple(problem.scopes[n] for n in kept), tuple(problem.tables[n] for n in kept)
+    solver = Solver(replace(problem, scopes=scopes, tables=tables), None, memory_limit)
+    return engine.marginals(solver, weights, targets, work_limit, progress) is not None
 
 
 def allowed_states(model: Compilation, constraints: Constraints, evidence: Evidence) -> list[int]:

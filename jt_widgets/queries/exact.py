@@ -1,74 +1,127 @@
-"""From named findings to a posterior, or to an error that says why there is none."""
+"""From findings to a posterior: on the whole tree if it fits, and otherwise on the part that matters."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jt_widgets import engine
 from jt_widgets.engine import Progress, Solver, Weights
-from jt_widgets.model import Likelihood
-from jt_widgets.queries.compilation import Compilation
-from jt_widgets.queries.conflicts import contradiction, impossible_evidence
+from jt_widgets.model import Evidence, Likelihood
+from jt_widgets.queries.conflicts import conflict_error, has_weight
+from jt_widgets.queries.findings import Findings, numbered_findings
+from jt_widgets.queries.layout import Layout
+from jt_widgets.queries.planner import Planner
 from jt_widgets.queries.posterior import Posterior
+from jt_widgets.queries.relevance import Part, relevant_parts
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.errors import TooLargeError
-
-
-class Total:
-    """A model's log weight with no findings, found once. Its solver holds no tables between calls."""
-
-    def __init__(self, model: Compilation, solver: Solver, work_limit: float) -> None:
-        self.known, self.solver, self.work_limit = model.log_total, solver, work_limit
-
-    def value(self, solver: Solver | None = None) -> float:
-        if self.known is None:
-            self.known = engine.log_weight(solver or self.solver, {}, self.work_limit)
-        if self.known == -inf:
-            raise contradiction()
-        return self.known
+from jt_widgets.support.errors import Error, TooLargeError
 
 
 class ExactSource(NamedTuple):
-    """What an exact posterior needs to answer more, without keeping its tree's tables alive."""
+    """What an exact posterior needs to answer more.
 
-    model: Compilation
-    total: Total
+    In `weights`, each target marginal has become the likelihood that brings it about. `log_weight` leaves out
+    the `rest` of the model, which did not bear on the marginals.
+    """
+
+    planner: Planner
+    evidence: Evidence
     weights: Weights
+    log_weight: float
+    rest: Part | None = None
+
+    def log_z(self) -> float:
+        planner, log_z = self.planner, self.log_weight
+        if self.rest:
+            log_z += engine.log_weight(
+                planner.solver_for(self.rest.model), self.rest.weights, planner.work_limit
+            )
+        total = planner.log_total
+        if total is None or any(isinstance(finding, Likelihood) for finding in self.evidence.values()):
+            return log_z
+        # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
+        return min(log_z, total) if self.evidence else total
 
     def log_total(self) -> float:
         with suppress(TooLargeError):
-            return self.total.value()
+            return self.planner.total()
         raise TooLargeError(
             "P(e) needs the weight of this Markov network with no evidence, which would pass the memory "
             "limit. Compare log_z between queries instead, or raise memory_limit."
         )
 
-    def joint(self, variables: tuple[str, ...]) -> Array:
-        numbers = [self.model.numbers[name] for name in variables]
-        return engine.joint(self.total.solver, self.weights, numbers, self.total.work_limit)
+    def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
+        planner = self.planner
+        if planner.fits():
+            return engine.joint(planner.solver, self.weights, [planner.network.numbers[n] for n in variables])
+        (model, weights), _ = relevant_parts(planner.network, self.weights, variables)
+        numbers = [model.numbers[name] for name in variables]
+        return engine.joint(
+            planner.solver_for(model),
+            weights,
+            numbers,
+            planner.work_limit if work_limit is None else work_limit,
+        )
 
 
-def exact_posterior(
-    model: Compilation,
-    solver: Solver,
-    total: Total,
-    given: Mapping[Any, Any] | None,
-    work_limit: float,
-    progress: Progress | None,
-) -> tuple[Posterior, Weights]:
-    """The weights are the findings, with each target marginal as the likelihood that brings it about."""
-    evidence, weights, targets = model.findings(given)
-    if (total.known is None or total.known == -inf) and solver.fits():
-        total.value(solver)
+def whole_posterior(
+    planner: Planner, solver: Solver, findings: Findings, work_limit: float, progress: Progress | None
+) -> Posterior:
+    evidence, weights, targets = findings
+    if (planner.log_total is None or planner.log_total == -inf) and solver.fits():
+        planner.total(solver)
     found = engine.marginals(solver, weights, targets, work_limit, progress)
     if found is None:
-        raise impossible_evidence(model, solver, evidence, work_limit, progress)
-    weights, log_z, flat = found
-    if not evidence and total.known is None:
-        total.known = log_z
-    # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
-    is_off = total.known is not None and (log_z > total.known or not evidence)
-    if is_off and not any(isinstance(finding, Likelihood) for finding in evidence.values()):
-        log_z = total.value()
-    return Posterior(model, evidence, flat, log_z, ExactSource(model, total, weights)), weights
+        raise _impossible(planner, solver if solver.fits() else None, evidence, work_limit, progress)
+    if not evidence and planner.log_total is None:
+        planner.log_total = found.log_z
+    source = ExactSource(planner, evidence, found.weights, found.log_z)
+    return Posterior(planner.layout, evidence, found.flat[: planner.layout.offsets[-1]], source)
+
+
+def partial_posterior(
+    planner: Planner,
+    findings: Findings,
+    parts: tuple[Part, Part],
+    work_limit: float,
+    progress: Progress | None,
+) -> Posterior:
+    """Over all variables of the first of `parts`. The second is only shown to be possible."""
+    network, ((model, weights), rest) = planner.network, parts
+    targets = model.renumbered(findings.targets)
+    found = engine.marginals(planner.solver_for(model), weights, targets, work_limit, progress)
+    if found is None or not has_weight(rest, {}, planner.memory_limit, work_limit, progress):
+        raise _impossible(planner, None, findings.evidence, work_limit, progress)
+    fitted = {network.numbers[model.names[own]]: found.weights[own] for own in targets}
+    source = ExactSource(planner, findings.evidence, {**findings.weights, **fitted}, found.log_z, rest)
+    layout = Layout(network, model.names)
+    return Posterior(layout, findings.evidence, found.flat[: layout.offsets[-1]], source)
+
+
+def parts_for(planner: Planner, findings: Findings, asked: Sequence[str]) -> tuple[Part, Part]:
+    held = [name for name in findings.evidence if planner.network.numbers[name] in findings.targets]
+    return relevant_parts(planner.network, findings.weights, asked, held)
+
+
+def _impossible(
+    planner: Planner, whole: Solver | None, evidence: Evidence, work_limit: float, progress: Progress | None
+) -> Error:
+    """The error that names the findings which clash. `whole` is the tree's solver, if it fits."""
+
+    def is_possible(some: Evidence) -> bool | None:
+        _, weights, targets = findings = numbered_findings(planner.network, some)
+        if whole:
+            return (
+                engine.marginals(whole, weights, targets) is not None
+                if targets
+                else whole.log_z(weights) > -inf
+            )
+        with suppress(TooLargeError):
+            return all(
+                has_weight(part, part.model.renumbered(targets), planner.memory_limit, work_limit, progress)
+                for part in parts_for(planner, findings, ())
+            )
+        return None
+
+    return conflict_error(planner.network, evidence, is_possible)

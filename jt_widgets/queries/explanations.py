@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import exp, prod
+from math import exp, inf, prod
 
 from jt_widgets import engine
 from jt_widgets.model import Network
+from jt_widgets.queries.relevance import relevant_parts
 from jt_widgets.queries.situation import Situation
 from jt_widgets.support.display import Displayable
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.memory import default_limit
 from jt_widgets.support.numerals import from_log
 
 MAX_LISTED_STATES = 2_000_000
@@ -39,26 +41,24 @@ class Explanations(list[Explanation], Displayable):
 
 
 def most_probable(given: Situation, most: int) -> Explanations:
-    network, problem = given.model.network, given.model.problem
+    network, (solver, weights) = given.planner.network, given.over_everything(inf)
     if most > 1:
-        most = min(
-            most,
-            prod(n for v, n in enumerate(problem.state_counts) if not isinstance(given.weights.get(v), int)),
-        )
+        counts = enumerate(solver.problem.state_counts)
+        most = min(most, prod(count for v, count in counts if not isinstance(weights.get(v), int)))
     if most > 1 and most * len(network) > MAX_LISTED_STATES:
         raise TooLargeError(
             f"That many explanations would pass the limit of {MAX_LISTED_STATES:,} states in all. "
             f"Ask for at most k={max(1, MAX_LISTED_STATES // len(network))}."
         )
-    log_z, best = engine.best_assignments(given.solver, given.weights, most)
+    log_z, best = engine.best_assignments(solver, weights, most, given.planner.work_limit)
     return Explanations(_named(network, network, states, log_weight - log_z) for log_weight, states in best)
 
 
 def most_probable_of(given: Situation, names: Sequence[str]) -> Explanation:
     """Marginal MAP: the other variables are summed out before any maximum is taken."""
-    model, kept = given.model, [given.model.numbers[name] for name in names]
-    tables = model.tables_that_matter([*kept, *given.weights])
-    log_probability, states = engine.marginal_map(given.solver, given.weights, kept, tables)
+    (model, weights), _ = relevant_parts(given.planner.network, given.weights, names)
+    kept, limit = [model.numbers[name] for name in names], given.planner.memory_limit or default_limit()
+    log_probability, states = engine.marginal_map(model.problem, weights, kept, limit)
     return _named(model.network, names, states, log_probability)
 
 

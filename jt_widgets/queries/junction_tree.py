@@ -11,14 +11,17 @@ from jt_widgets.engine import Progress, Solver
 from jt_widgets.interop import as_network
 from jt_widgets.model import Network
 from jt_widgets.model.samples import Seed
-from jt_widgets.queries.compilation import Compilation
-from jt_widgets.queries.exact import Total, exact_posterior
+from jt_widgets.queries.affordable import affordable_posterior
+from jt_widgets.queries.exact import ExactSource, partial_posterior, parts_for, whole_posterior
 from jt_widgets.queries.explanations import Explanation, Explanations, most_probable, most_probable_of
+from jt_widgets.queries.findings import numbered_findings
+from jt_widgets.queries.layout import Layout
+from jt_widgets.queries.planner import Planner
 from jt_widgets.queries.posterior import Posterior
 from jt_widgets.queries.sampling import sample
 from jt_widgets.queries.scoring import query_many
 from jt_widgets.queries.situation import Situation
-from jt_widgets.structure import CliqueTree, Order, checked_order, factor_scopes, moral_graph, triangulate
+from jt_widgets.structure import CliqueTree, Order, checked_order, factor_scopes
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.display import Displayable
@@ -45,17 +48,12 @@ class JunctionTree(Immutable, Displayable):
     `order` is a strategy's name, or the variables to eliminate first; by default the cheapest order found
     is used. `memory_limit` is in bytes; by default it is half of what is available. A query that needs
     more conditions on some variables, if that is predicted to take at most `work_limit` seconds.
-    `structure` is the same tree with variables numbered in the network's order.
     """
 
     network: Network
     memory_limit: float | None
     work_limit: float
-    strategy: str
-    structure: CliqueTree
-    _order: str | tuple[str, ...] | None
-    _model: Compilation
-    _solver: Solver
+    _planner: Planner
 
     def __init__(
         self,
@@ -66,49 +64,81 @@ class JunctionTree(Immutable, Displayable):
     ) -> None:
         network, limit = as_network(network), checked_limit(memory_limit)
         order, work_limit = checked_order(network, order), _checked_work_limit(work_limit)
-        model = Compilation(network)
-        numbered = [model.numbers[name] for name in order] if isinstance(order, tuple) else order
-        strategy, structure = triangulate(moral_graph(network), numbered)
-        self._set(network=network, memory_limit=limit, strategy=strategy, structure=structure, _order=order)
-        self._set(work_limit=work_limit, _model=model, _solver=Solver(model.problem, structure, limit))
+        self._take(Planner(network, order, limit, work_limit))
+
+    def _take(self, planner: Planner) -> None:
+        self._set(network=planner.network, memory_limit=planner.memory_limit, work_limit=planner.work_limit)
+        self._set(_planner=planner)
+        if planner.uses_drawn_tree:
+            self._set(structure=planner.drawn.tree)
+
+    @cached_property
+    def _solver(self) -> Solver:
+        """The one that keeps the whole model's tables between queries."""
+        return self._planner.solver.with_problem(self._planner.model.problem)
+
+    def _uses_whole(self, *, for_all: bool) -> bool:
+        """A question about all variables has no smaller part, unless some rules come in pieces."""
+        return (for_all and not self._planner.has_pieces) or self._planner.fits()
 
     def query(
         self,
         evidence: Mapping[Any, object] | None = None,
         *,
+        targets: Iterable[object] | None = None,
         work_limit: float | None = None,
         progress: Progress | None = None,
     ) -> Posterior:
-        """Every marginal given the whole evidence. Work that the last query did is reused.
+        """The marginals of `targets`, by default all variables, given the whole evidence.
 
+        A tree that fits reuses the work of the last query. Otherwise only what bears on the targets is used.
         `work_limit` replaces the tree's for this query. Conditioning calls `progress(done, total)` with
         counts of slices, or else shows a bar.
         """
         limit = self.work_limit if work_limit is None else _checked_work_limit(work_limit)
-        return exact_posterior(self._model, self._solver, self._total, evidence, limit, progress)[0]
+        planner, findings = self._planner, numbered_findings(self.network, evidence)
+        names = None if targets is None else self._checked_names(targets, "The targets")
+        # Planning the whole of a model in pieces may cost more than the part, until a query has done it.
+        is_planned = names is None or planner.uses_drawn_tree or "_solver" in vars(self)
+        if is_planned and self._uses_whole(for_all=names is None):
+            found = whole_posterior(planner, self._solver, findings, limit, progress)
+        else:
+            parts = parts_for(planner, findings, list(self.network) if names is None else names)
+            found = partial_posterior(planner, findings, parts, limit, progress)
+        return found if names is None else found.over(Layout(self.network, names), found.marginals)
+
+    def affordable(self, evidence: Mapping[Any, object] | None = None) -> Posterior | None:
+        """The exact marginals of as many variables as fit in memory and a few seconds. None if none do."""
+        if self._planner.fits():
+            return self.query(evidence)
+        return affordable_posterior(self._planner, numbered_findings(self.network, evidence))
 
     def situation(self, evidence: Mapping[Any, object] | None) -> Situation:
-        """For the analyses. It raises whatever a query would, and never conditions."""
-        found = exact_posterior(self._model, self._solver, self._total, evidence, 0, None)
-        return Situation(self._model, self._solver, *found)
-
-    @cached_property
-    def _total(self) -> Total:
-        return Total(self._model, self._solver.with_problem(self._model.problem), self.work_limit)
+        """For the analyses. It raises whatever is wrong with the evidence."""
+        source = self.query(evidence, targets=()).source
+        assert isinstance(source, ExactSource)
+        return Situation(
+            self._planner, self._solver if self._uses_whole(for_all=True) else None, source.weights
+        )
 
     def effort(self, evidence: Mapping[Any, object] | None = None) -> Effort | None:
-        """What a query would take, without running it. None if it would be refused.
+        """What a query of all variables would take, without running it. None if it would be refused.
 
         A tree that never conditions answers for the default `work_limit`.
         """
-        _, weights, targets = self._model.findings(evidence)
+        planner, findings = self._planner, numbered_findings(self.network, evidence)
         try:
+            if self._uses_whole(for_all=True):
+                solver, weights = self._solver, findings.weights
+            else:
+                (model, weights), _ = parts_for(planner, findings, list(self.network))
+                solver = planner.solver_for(model)
             variables, slices, seconds = engine.effort(
-                self._solver, weights, len(targets), self.work_limit or DEFAULT_WORK_LIMIT
+                solver, weights, len(findings.targets), self.work_limit or DEFAULT_WORK_LIMIT
             )
         except TooLargeError:
             return None
-        return Effort(self._named([variables])[0], slices, seconds)
+        return Effort(tuple(solver.problem.names[variable] for variable in variables), slices, seconds)
 
     @overload
     def mpe(self, evidence: Mapping[Any, object] | None = None, k: None = None) -> Explanation: ...
@@ -138,7 +168,7 @@ class JunctionTree(Immutable, Displayable):
         column such as "Rain=yes" for each state, and "impossible", which marks the rows that are all NaN.
         """
         names = self._checked_names(self.network if targets is None else targets, "The targets")
-        return query_many(self._model, self._solver, cases, names)
+        return query_many(self._planner, cases, names)
 
     def _checked_names(self, names: Iterable[object], what: str) -> list[str]:
         if isinstance(names, Mapping):
@@ -156,20 +186,33 @@ class JunctionTree(Immutable, Displayable):
         """
         network = as_network(network)
         if _shape(network) != _shape(self.network):
-            order = self._order
+            order = self._planner.order
             order = tuple(name for name in order if name in network) if isinstance(order, tuple) else order
             return type(self)(network, order, self.memory_limit, self.work_limit)
-        tree, model = object.__new__(type(self)), Compilation(network)
-        tree._set(
-            **{
-                **vars(self),
-                "network": network,
-                "_model": model,
-                "_solver": self._solver.with_problem(model.problem),
-            }
-        )
-        vars(tree).pop("_total", None)
+        tree = object.__new__(type(self))
+        tree._take(self._planner.with_numbers_of(network))
         return tree
+
+    @cached_property
+    def structure(self) -> CliqueTree:
+        """With variables numbered in the network's order. It is of the graph as drawn."""
+        return self._planner.drawn.tree
+
+    @property
+    def strategy(self) -> str:
+        return self._planner.drawn.strategy
+
+    @property
+    def shortcut(self) -> str | None:
+        """How the engine does better than this tree, in words. None if it works on this very tree."""
+        planner = self._planner
+        if planner.uses_drawn_tree:
+            return None if planner.fits() else "The engine works only on what bears on each question."
+        words = "The engine takes noisy nodes one cause at a time"
+        if not planner.fits():
+            return f"{words}, and only those that bear on each question."
+        cells = planner.solver.cells
+        return f"{words}, on a tree of {count(cells)} cells." if cells < self.total_size else None
 
     @cached_property
     def order(self) -> tuple[str, ...]:
@@ -216,8 +259,10 @@ class JunctionTree(Immutable, Displayable):
 
     @property
     def predicted_memory(self) -> int:
-        """A bound on the bytes that a query allocates."""
-        return self._solver.predicted_memory
+        """A bound on the bytes that a query of all variables allocates."""
+        if self._planner.is_hopeless:
+            return 8 * self.total_size
+        return self._planner.solver.predicted_memory
 
     def _named(self, scopes: Iterable[Iterable[int]]) -> tuple[tuple[str, ...], ...]:
         names = list(self.network)
@@ -242,4 +287,4 @@ def _checked_work_limit(limit: object) -> float:
 
 def _shape(network: Network) -> object:
     counts = [(name, len(states)) for name, states in network.states.items()]
-    return counts, [factor.variables for factor in network.factors]
+    return counts, network.scopes

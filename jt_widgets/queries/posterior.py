@@ -8,9 +8,10 @@ import numpy as np
 
 from jt_widgets.model import Evidence, Factor, Network
 from jt_widgets.model.table_checks import check_table_size
-from jt_widgets.queries.compilation import Compilation
+from jt_widgets.queries.layout import Layout
 from jt_widgets.support.arrays import Array, read_only
 from jt_widgets.support.display import Displayable
+from jt_widgets.support.errors import UnknownVariableError
 from jt_widgets.support.immutable import FrozenDict, Immutable
 from jt_widgets.support.names import as_names
 from jt_widgets.support.numerals import from_log
@@ -19,8 +20,10 @@ from jt_widgets.support.numerals import from_log
 class Source(Protocol):
     """What a posterior asks for only on demand. It must pickle, and its answers must never change."""
 
-    def joint(self, variables: tuple[str, ...]) -> Array:
+    def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         """Probabilities given the evidence, with one axis per variable."""
+
+    def log_z(self) -> float: ...
 
     def log_total(self) -> float:
         """The log of the network's weight with no evidence."""
@@ -37,47 +40,48 @@ class Posterior(Immutable, Displayable, FrozenDict[Any]):
 
     It is a dict too, since pandas makes a frame of no other mapping. Its values are made as they are read.
 
-    `flat` holds all marginals end to end, in the network's order. `log_z` is the natural log of the weight
-    that agrees with the evidence.
+    `flat` holds its marginals end to end. A query with `targets` gives a posterior over those alone.
     """
 
     network: Network
     evidence: Evidence
     flat: Array
-    log_z: float
     exact: bool
-    _source: Source
-    _model: Compilation
+    source: Source
+    _layout: Layout
 
     def __init__(
-        self,
-        model: Compilation,
-        evidence: Evidence,
-        flat: Array,
-        log_z: float,
-        source: Source,
-        exact: bool = True,
+        self, layout: Layout, evidence: Evidence, flat: Array, source: Source, exact: bool = True
     ) -> None:
         flat.setflags(write=False)
         # These give the dict its keys. The methods below stand in for its values.
-        dict.update(self, model.network.states)
+        dict.update(self, layout.states)
         self.__dict__.update(
-            network=model.network,
+            network=layout.network,
             evidence=FrozenDict(evidence),
             flat=flat,
-            log_z=log_z,
             exact=exact,
-            _source=source,
-            _model=model,
+            source=source,
+            _layout=layout,
         )
+
+    def over(self, layout: Layout, marginals: Mapping[str, Array]) -> "Posterior":
+        """The same question's answer for other variables."""
+        flat = np.concatenate([[], *(marginals[name] for name in layout.states)])
+        return Posterior(layout, self.evidence, flat, self.source, self.exact)
 
     @cached_property
     def marginals(self) -> Mapping[str, Array]:
-        return self._model.by_variable(self.flat)
+        return self._layout.by_variable(self.flat)
+
+    @cached_property
+    def log_z(self) -> float:
+        """The natural log of the weight that agrees with the evidence."""
+        return self.source.log_z()
 
     @property
     def log_evidence_probability(self) -> float:
-        return self.log_z - self._source.log_total() if self.evidence else 0.0
+        return self.log_z - self.source.log_total() if self.evidence else 0.0
 
     @property
     def evidence_probability(self) -> float:
@@ -85,18 +89,25 @@ class Posterior(Immutable, Displayable, FrozenDict[Any]):
         with np.errstate(all="ignore"):
             return float(np.exp(self.log_evidence_probability))
 
-    def joint(self, variables: Iterable[object]) -> Factor:
-        """The distribution of several variables together, whether or not they share a clique."""
+    def joint(self, variables: Iterable[object], *, work_limit: float | None = None) -> Factor:
+        """The distribution of several variables together, whether or not they share a clique.
+
+        `work_limit` replaces the tree's, should this need conditioning.
+        """
         names = tuple(self.network[name].name for name in as_names(variables, "The variables of a joint"))
         check_table_size([1] * len(names), "The joint")
-        return Factor.of_checked(names, read_only(self._source.joint(names)), self.network.states)
+        return Factor.of_checked(names, read_only(self.source.joint(names, work_limit)), self.network.states)
 
     def __getitem__(self, name: object) -> Distribution:
         variable = self.network[name]
+        if variable.name not in self:
+            raise UnknownVariableError(
+                f"This posterior is not over {variable.name!r}: add it to the query's targets."
+            )
         return Distribution(zip(variable.states, self.marginals[variable.name].tolist(), strict=True))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.network)
+        return iter(self._layout.states)
 
     def items(self) -> ItemsView[str, Distribution]:  # type: ignore[override]
         return ItemsView(self)
@@ -109,6 +120,7 @@ class Posterior(Immutable, Displayable, FrozenDict[Any]):
         return (
             isinstance(other, Posterior)
             and (self.exact, self.evidence, self.network) == (other.exact, other.evidence, other.network)
+            and self.keys() == other.keys()
             and bool(np.isclose(self.log_z, other.log_z, rtol=1e-12, atol=1e-10))
             and all(np.allclose(row, other.marginals[name], 0, 1e-10) for name, row in self.marginals.items())
         )
@@ -121,11 +133,12 @@ class Posterior(Immutable, Displayable, FrozenDict[Any]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        dict.update(self, self.network.states)
+        dict.update(self, self._layout.states)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash((self.network, frozenset(self.evidence)))
 
     def __repr__(self) -> str:
-        weight = from_log(self.log_z)
-        return f"<Posterior: {len(self):,} variables, {len(self.evidence):,} findings, Z = {weight}>"
+        # The weight of a part of the network may take long to find.
+        weight = f", Z = {from_log(self.log_z)}" if len(self) == len(self.network) else ""
+        return f"<Posterior: {len(self):,} variables, {len(self.evidence):,} findings{weight}>"

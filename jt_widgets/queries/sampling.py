@@ -1,7 +1,11 @@
 """Exact samples given evidence, by name."""
 
+from collections.abc import Sequence
+
 from jt_widgets import engine
-from jt_widgets.model.samples import Seed, blank_samples, generator, named_samples, number_type
+from jt_widgets.model import BayesianNetwork
+from jt_widgets.model.samples import Seed, blank_samples, draw_forward, generator, named_samples, number_type
+from jt_widgets.queries.relevance import relevant_parts
 from jt_widgets.queries.situation import Situation
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.columns import Columns
@@ -9,19 +13,23 @@ from jt_widgets.support.memory import too_large
 
 
 def sample(given: Situation, count: int, seed: Seed) -> Columns:
-    network, random, count = (
-        given.model.network,
-        generator(seed),
-        whole_number(count, "The number of samples"),
-    )
-    solver, limit = given.solver, given.solver.memory_limit
+    """If the whole tree does not fit, the findings' ancestors get one, and the rest follow their parents."""
+    planner, random, count = given.planner, generator(seed), whole_number(count, "The number of samples")
+    network, solver, weights = planner.network, given.whole, given.weights
+    names: Sequence[str] = list(network)
+    if solver is None or (network.is_directed and not solver.fits()):
+        (model, weights), _ = relevant_parts(network, weights, network.bearing_on(names[v] for v in weights))
+        solver, names = planner.solver_for(model), model.names
     # The state numbers and their names, beside what the tree keeps.
-    need = count * (number_type(network).itemsize * len(network) + 8 * (len(network) + 3))
-    need += solver.plan.memory if solver.fits() else 0
-    if need > limit:
-        raise too_large(
-            f"Drawing {count:,} samples", need, limit, "Draw them in several calls, each with its own seed"
-        )
-    states = blank_samples(network, count)
-    engine.draw_assignments(solver, given.weights, states, random)
+    variable_count = len(network) + len(solver.problem.state_counts) - len(names)
+    need = count * (number_type(network).itemsize * variable_count + 8 * (len(network) + 3))
+    need += solver.plan.memory if solver is given.whole and solver.fits() else 0
+    if need > (limit := solver.memory_limit):
+        advice = "Draw them in several calls, each with its own seed"
+        raise too_large(f"Drawing {count:,} samples", need, limit, advice)
+    drawn = blank_samples(network, count, len(solver.problem.state_counts))
+    engine.draw_assignments(solver, weights, drawn, random, planner.work_limit)
+    states = dict(zip(names, drawn, strict=False))
+    if isinstance(network, BayesianNetwork):
+        draw_forward(network, states, count, random)
     return named_samples(network, states)

@@ -2,57 +2,106 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from operator import length_hint
 from typing import Any
 
 import numpy as np
 from narwhals.dependencies import is_into_dataframe
 
-from jt_widgets.data import read_cases, table_like
-from jt_widgets.engine import Batch, Solver
+from jt_widgets.data import Cases, read_cases, table_like
+from jt_widgets.engine import Batch
 from jt_widgets.queries.compilation import Compilation
-from jt_widgets.support.errors import ModelError
+from jt_widgets.queries.exact import partial_posterior, parts_for
+from jt_widgets.queries.findings import numbered_findings
+from jt_widgets.queries.planner import Planner
+from jt_widgets.support.arrays import Array
+from jt_widgets.support.errors import ImpossibleEvidenceError, ModelError, TooLargeError
+from jt_widgets.support.memory import default_limit, too_large
 from jt_widgets.support.names import listing
+from jt_widgets.support.progress import checkpoint
 
 _BYTES_PER_COLUMN = 2000
 # A frame's cells are read as Python objects, a part of one column at a time.
 _BYTES_PER_OBJECT, _MOST_OBJECTS = 100, 2**16
 
 
-def query_many(model: Compilation, solver: Solver, data: object, targets: Sequence[str]) -> Any:
-    network, numbers = model.network, model.numbers
+def query_many(planner: Planner, data: object, targets: Sequence[str]) -> Any:
+    network, limit = planner.network, planner.memory_limit or default_limit()
     headings = [f"{name}={state}" for name in targets for state in network.states[name]]
     if repeated := [heading for heading, uses in Counter(headings).items() if uses > 1]:
         raise ModelError(f"Two result columns would be named {repeated[0]!r}: ask for those targets apart.")
     # Outside a frame, each score also becomes a Python float in a tuple.
     row_bytes = (8 if is_into_dataframe(data) else 48) * (len(headings) + 1)
 
-    def batch_for(given: Iterable[str], rows: int, case_bytes: int) -> Batch:
-        batch = Batch(
-            solver, map(numbers.__getitem__, given), map(numbers.__getitem__, targets), "Scoring one case"
-        )
+    def result(rows: int, case_bytes: int) -> tuple[int, str, str]:
+        """The bytes that it takes, and the words for refusing it."""
         size = rows * row_bytes + case_bytes + _BYTES_PER_COLUMN * len(headings)
-        work = f"Scoring {rows:,} cases in {len(headings):,} columns"
-        batch.reserve(size, work, "Name fewer targets, score the cases in parts")
-        return batch
+        work, advice = (
+            f"Scoring {rows:,} cases in {len(headings):,} columns",
+            "Name fewer targets, score the cases in parts",
+        )
+        if size > limit:
+            raise too_large(work, size, limit, advice)
+        return size, work, advice
 
     # What cannot fit is refused before it is read.
-    batch_for((), *_cost_of_reading(data))
+    result(*_cost_of_reading(data))
     cases = read_cases(network, data)
-    batch = batch_for(cases.states, cases.row_count, sum(column.nbytes for column in cases.states.values()))
+    held = result(cases.row_count, sum(column.nbytes for column in cases.states.values()))
+    batch, model = _batch(planner, cases, targets)
+    if batch:
+        batch.reserve(*held)
     if cases.unused_columns:
         warnings.warn(
             f"No variable matches the columns {listing(cases.unused_columns)}: ignored.", stacklevel=3
         )
 
     scores, impossible = np.empty((len(headings), cases.row_count)), np.empty(cases.row_count, bool)
-    columns = {numbers[name]: states for name, states in cases.states.items()}
-    for chunk, log_z, marginals in batch.run(columns, cases.row_count):
-        impossible[chunk] = log_z == -np.inf
-        if marginals:
-            np.concatenate(marginals, out=scores[:, chunk])
+    if batch and model:
+        columns = {model.numbers[name]: states for name, states in cases.states.items()}
+        for chunk, log_z, marginals in batch.run(columns, cases.row_count):
+            impossible[chunk] = log_z == -np.inf
+            if marginals:
+                np.concatenate(marginals, out=scores[:, chunk])
+    else:
+        for row in range(cases.row_count):
+            checkpoint("Scoring", row, cases.row_count)
+            flat = _one_case(planner, cases, row, targets)
+            impossible[row], scores[:, row] = flat is None, np.nan if flat is None else flat
     return table_like(data, {**dict(zip(headings, scores, strict=True)), "impossible": impossible})
+
+
+def _batch(
+    planner: Planner, cases: Cases, targets: Sequence[str]
+) -> tuple[Batch, Compilation] | tuple[None, None]:
+    """On the whole model, or else on the ancestors of the columns and targets, if those fit."""
+    network = planner.network
+    with suppress(TooLargeError):
+        if planner.fits():
+            model, solver = planner.model, planner.solver
+        else:
+            names = sorted(network.bearing_on([*cases.states, *targets]), key=network.numbers.__getitem__)
+            model = Compilation(network, names, network.pieces(names, {}, 0))
+            solver = planner.solver_for(model)
+        given, asked = ([model.numbers[name] for name in names] for names in (cases.states, targets))
+        return Batch(solver, given, asked, "Scoring one case"), model
+    return None, None
+
+
+def _one_case(planner: Planner, cases: Cases, row: int, targets: Sequence[str]) -> Array | None:
+    """A case by itself needs far less: its own gaps are left out, and its findings cut the model apart."""
+    network = planner.network
+    evidence = {name: network.states[name][own[row]] for name, own in cases.states.items() if own[row] >= 0}
+    findings = numbered_findings(network, evidence)
+    try:
+        marginals = partial_posterior(
+            planner, findings, parts_for(planner, findings, targets), 0, None
+        ).marginals
+    except ImpossibleEvidenceError:
+        return None
+    return np.concatenate([[], *(marginals[name] for name in targets)])
 
 
 def _cost_of_reading(data: Any) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""A model under possible evidence: where every question beyond the marginals starts."""
+"""A tree under possible evidence: where every question beyond the marginals starts."""
 
 from math import inf
 from typing import NamedTuple
@@ -8,30 +8,48 @@ import numpy as np
 from jt_widgets import engine
 from jt_widgets.engine import Solver, Weights
 from jt_widgets.queries.compilation import Compilation
-from jt_widgets.queries.posterior import Posterior
+from jt_widgets.queries.planner import Planner
+from jt_widgets.queries.relevance import relevant_parts
 from jt_widgets.support.arrays import Array, log_of
 
 
 class Situation(NamedTuple):
-    """In `weights`, each target marginal has become the likelihood that brings it about."""
+    """In `weights`, each target marginal has become the likelihood that brings it about.
 
-    model: Compilation
-    solver: Solver
-    posterior: Posterior
+    `whole` is the tree's own solver, unless the question is better put to a part of the model.
+    """
+
+    planner: Planner
+    whole: Solver | None
     weights: Weights
 
-    def marginals_by_state(self, name: str) -> Array:
-        """All marginals, end to end, given each possible state of `name`: one column for each."""
-        variable, states = self.model.numbers[name], np.flatnonzero(self.posterior.marginals[name]).tolist()
-        found = (engine.marginals(self.solver, {**self.weights, variable: state}, {}) for state in states)
-        return np.stack([marginals.flat for marginals in found if marginals], axis=1)
+    def over_everything(self, most_cells: float) -> tuple[Solver, Weights]:
+        """It numbers the variables as the network does. Rules above `most_cells` come in pieces."""
+        planner = self.planner
+        if self.whole and (planner.uses_drawn_tree or most_cells < inf):
+            return self.whole, self.weights
+        (model, weights), _ = relevant_parts(
+            planner.network, self.weights, list(planner.network), (), most_cells
+        )
+        return planner.solver_for(model), weights
+
+    def marginals(self, name: str | None = None, state: int = 0) -> Array:
+        """All marginals end to end, with `name` observed too if it is given."""
+        seen = {} if name is None else {self.planner.network.numbers[name]: state}
+        found = engine.marginals(*self._replace(weights={**self.weights, **seen}).over_everything(0), {})
+        assert found is not None
+        return found.flat[: self.planner.layout.offsets[-1]]
 
     def table_derivatives(self, name: str, allowed: Array) -> tuple[float, Array]:
-        """With only the `allowed` states of `name`: log Z, and log dZ by all cells, end to end."""
-        variable = self.model.numbers[name]
+        """With only the `allowed` states of `name`: log Z, and log dZ by all cells of the full tables."""
+        planner, variable = self.planner, self.planner.network.numbers[name]
+        solver = self.whole if planner.uses_drawn_tree else None
+        if solver is None:
+            problem = Compilation.whole(planner.network, inf).problem
+            solver = Solver(problem, planner.drawn.tree, planner.memory_limit)
         weight = self.weights.get(variable)
         if not isinstance(weight, int):
             weight = tuple((engine.log_weights(weight, len(allowed)) + log_of(allowed)).tolist())
         elif not allowed[weight]:
-            return -inf, np.full(sum(table.size for table in self.model.problem.tables), -inf)
-        return engine.table_derivatives(self.solver, {**self.weights, variable: weight})
+            return -inf, np.full(sum(table.size for table in solver.problem.tables), -inf)
+        return engine.table_derivatives(solver, {**self.weights, variable: weight})

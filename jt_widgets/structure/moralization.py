@@ -8,8 +8,7 @@ from jt_widgets.structure.graph import Graph, Scope
 
 def factor_scopes(network: Network) -> tuple[Scope, ...]:
     """The variables of each factor, by their place in the network."""
-    number = {name: index for index, name in enumerate(network)}
-    return tuple(tuple(map(number.__getitem__, factor.variables)) for factor in network.factors)
+    return tuple(tuple(map(network.numbers.__getitem__, scope)) for scope in network.scopes)
 
 
 def moral_graph(network: Network) -> Graph:
@@ -21,8 +20,8 @@ def marriages(network: Network) -> tuple[tuple[str, str], ...]:
     """The edges that moralization adds: parents of one child that no arc joins."""
     joined = set(map(frozenset, network.edges))
     added = []
-    for factor in network.factors:
-        for pair in combinations(factor.variables, 2):
+    for scope in network.scopes:
+        for pair in combinations(scope, 2):
             if frozenset(pair) not in joined:
                 joined.add(frozenset(pair))
                 added.append(pair)

@@ -8,8 +8,8 @@ from math import fsum
 import numpy as np
 
 from jt_widgets.model import Evidence, Network
-from jt_widgets.queries.compilation import Compilation
 from jt_widgets.queries.junction_tree import JunctionTree
+from jt_widgets.queries.layout import Layout
 from jt_widgets.queries.posterior import Posterior
 from jt_widgets.support.arrays import Array
 from jt_widgets.textbook.propagation import Event
@@ -24,7 +24,7 @@ def posterior_of(network: Network, evidence: Evidence, events: Sequence[Event]) 
         log_z = min(log_z, 0.0) if evidence else 0.0
     # Dividing by the sum once more makes a certain state exactly 1.
     flat = np.concatenate([marginal / marginal.sum() for marginal in marginals])
-    return Posterior(Compilation(network), evidence, flat, log_z, _FurtherQueries(network, evidence))
+    return Posterior(Layout(network), evidence, flat, _FurtherQueries(network, evidence, log_z))
 
 
 @dataclass
@@ -33,13 +33,17 @@ class _FurtherQueries:
 
     network: Network
     evidence: Evidence
+    found_log_z: float
+
+    def log_z(self) -> float:
+        return self.found_log_z
 
     @cached_property
     def _tree(self) -> JunctionTree:
         return JunctionTree(self.network)
 
-    def joint(self, variables: tuple[str, ...]) -> Array:
-        return self._tree.query(self.evidence).joint(variables).values
+    def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
+        return self._tree.query(self.evidence).joint(variables, work_limit=work_limit).values
 
     def log_total(self) -> float:
         return 0.0 if self.network.is_directed else self._tree.query().log_z

@@ -11,7 +11,7 @@ from jt_widgets.displays.core import MOST_DRAWN
 from jt_widgets.document import REQUESTS
 from jt_widgets.document.drafts import KEPT_DAYS, DraftSummary
 from jt_widgets.document.editor import Notice
-from jt_widgets.document.panes import PaneName, StructureName, checked_pane, pane_svg
+from jt_widgets.document.pane_scenes import PaneName, StructureName, checked_pane, pane_svg
 from jt_widgets.document.requests import Requests
 from jt_widgets.support.errors import Error
 from jt_widgets.support.progress import Stopped, checkpoint

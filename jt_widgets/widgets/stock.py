@@ -50,7 +50,7 @@ def stock_widget(scene: Scene, posterior: Posterior | None) -> CytoscapeWidget:
 def _node(box: Box, posterior: Posterior | None) -> Node:
     lines = box["lines"]
     data = {"label": " ".join(lines), **{key: box[key] for key in ("id", "variables", "width", "height")}}
-    if box["kind"] == "monitor" and posterior is not None:
+    if box["kind"] == "monitor" and posterior is not None and box["id"] in posterior:
         marginal = posterior.marginals[box["id"]]
         data |= {"states": box["states"], "marginal": marginal.tolist()}
         lines = [*lines, *map(" ".join, zip(box["states"], percentages(marginal), strict=True))]

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+import numpy as np
+
 from jt_widgets.approximation import Approximation
 from jt_widgets.displays.monitor_picture import stated, symbol_for
 from jt_widgets.document import Editor
 from jt_widgets.document.drafts import DraftSummary
 from jt_widgets.document.editor import Notice
 from jt_widgets.document.keeper import Keeper
-from jt_widgets.document.panes import StructureName, pane_scene
+from jt_widgets.document.pane_scenes import StructureName, pane_scene, structure_remark
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.drawing.scene import Scene
@@ -22,8 +24,15 @@ from jt_widgets.support.numerals import count
 
 
 def beliefs(posterior: Posterior | None) -> bytes:
-    """Every marginal end to end, in the order of the scene's boxes."""
-    return b"" if posterior is None else posterior.flat.astype("<f8").tobytes()
+    """Every marginal end to end, in the order of the scene's boxes. One that is missing is all NaN."""
+    if posterior is None:
+        return b""
+    flat, states = posterior.flat, posterior.network.states
+    if len(posterior) < len(states):
+        flat = np.concatenate(
+            [posterior.marginals.get(name, [np.nan] * len(own)) for name, own in states.items()]
+        )
+    return flat.astype("<f8").tobytes()
 
 
 def standard_errors(posterior: Posterior | None) -> bytes:
@@ -51,6 +60,7 @@ class StructurePicture(Scene):
     strategy: str
     strategies: list[str]
     order: str | Sequence[str] | None
+    remark: str
 
 
 def structure_picture(solution: Solution, pane: StructureName | None) -> StructurePicture | None:
@@ -64,6 +74,7 @@ def structure_picture(solution: Solution, pane: StructureName | None) -> Structu
         "totalSize": count(tree.total_size),
         "strategy": tree.strategy,
         "strategies": list(STRATEGIES),
+        "remark": structure_remark(solution, pane),
         "order": list(order) if isinstance(order, tuple) else order,
     }
 
@@ -102,6 +113,8 @@ class Status(TypedDict):
     findings: list[ShownFinding]
     probability: str | None
     isTooLarge: bool
+    # How many variables have a marginal.
+    answered: int
     fallback: str | None
     approximation: Accuracy | None
     problem: str | None
@@ -124,6 +137,7 @@ def status(editor: Editor, keeper: Keeper) -> Status:
         "findings": _findings(document),
         "probability": _probability(posterior),
         "isTooLarge": solution.is_too_large,
+        "answered": len(posterior or ()),
         "fallback": solution.fallback,
         "approximation": _approximation(posterior),
         "problem": None if solution.problem is None else str(solution.problem),

@@ -12,7 +12,7 @@ from jt_widgets import formats
 from jt_widgets.document import Editor
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.linked_file import LinkedFile
-from jt_widgets.document.panes import checked_pane, pane_scene
+from jt_widgets.document.pane_scenes import checked_pane, pane_scene
 from jt_widgets.document.saving import save_over
 from jt_widgets.document.solution import Solution
 from jt_widgets.interop import as_network

@@ -13,7 +13,7 @@ import jt_widgets as jt
 from jt_widgets import formats
 from jt_widgets.document.keeper import Keeper
 from jt_widgets.document.linked_file import LinkedFile
-from jt_widgets.document.panes import PANES, pane_svg
+from jt_widgets.document.pane_scenes import PANES, pane_svg
 from tests import oracle, strategies
 from tests.document.driver import Driver
 from tests.support import ODD_NAMES

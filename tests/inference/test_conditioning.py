@@ -11,6 +11,7 @@ from jt_widgets.engine import constraints
 from jt_widgets.engine import slice_counter as work
 from jt_widgets.engine.conditioning import least_memory
 from jt_widgets.engine.slices import Slices
+from jt_widgets.queries.findings import numbered_findings
 from tests import oracle
 from tests.inference.test_memory import peak_of
 from tests.strategies import evidence_for, networks
@@ -40,8 +41,11 @@ def test_any_slices_sum_to_the_whole(data):
     evidence = data.draw(evidence_for(network))
     tree = jt.JunctionTree(network)
     variables = data.draw(st.lists(st.integers(0, len(network) - 1), max_size=4, unique=True))
-    solver = Slices(tree._model.problem, {}, tree._solver, variables)
-    weights, total = tree._model.findings(evidence).weights, oracle.joint_weights(network, evidence).sum()
+    solver = Slices(tree._solver.problem, {}, tree._solver, variables)
+    weights, total = (
+        numbered_findings(network, evidence).weights,
+        oracle.joint_weights(network, evidence).sum(),
+    )
     log_z, flat = solver.solve(weights)
     assert np.exp([log_z, solver.log_z(weights)]) == pytest.approx([total] * 2, rel=1e-12, abs=0)
     if total:
@@ -111,9 +115,9 @@ def test_slices_whose_weights_are_beyond_floats():
     rows = [".9,.1"] * 400 + [".1,.9"] * 400
     network = binary_network("H=.3;" + ";".join(f"X{n}|H={row}" for n, row in enumerate(rows)))
     tree = jt.JunctionTree(network)
-    weights = tree._model.findings({name: "y" for name in network if name != "H"}).weights
+    weights = numbered_findings(network, {name: "y" for name in network if name != "H"}).weights
     for variables in [0], [1, 800]:
-        log_z, flat = Slices(tree._model.problem, {}, tree._solver, variables).solve(weights)
+        log_z, flat = Slices(tree._solver.problem, {}, tree._solver, variables).solve(weights)
         assert (log_z, flat[0]) == pytest.approx((400 * np.log(0.09), 0.3))
     tree = cramped(dense(), 100_000)
     extreme = dict.fromkeys(NAMES, jt.Likelihood([1e-300, 1e300, 1, 1e300, 0, 1e-200]))
@@ -162,10 +166,24 @@ def test_what_conditioning_cannot_reach_is_refused():
             tree.query()
 
 
-def test_other_questions_are_refused_without_a_long_run(monkeypatch):
-    monkeypatch.setattr(Slices, "solve", lambda *_: pytest.fail("conditioning ran"))
+@pytest.mark.parametrize("zeros", [0, 0.3])
+def test_explanations_and_samples_condition_too(zeros):
+    network, evidence = dense(3, zeros), {"A": jt.Likelihood([1, 2, 0, 1, 3, 1])}
+    tree, roomy = cramped(network, 150_000), jt.JunctionTree(network)
+    assert tree.effort(evidence).slices > 1
+    weights = oracle.joint_weights(network, evidence)
+    best = tree.mpe(evidence, k=5)
+    assert [found.probability for found in best] == pytest.approx(
+        np.sort(weights, None)[:-6:-1] / weights.sum()
+    )
+    assert [found.states for found in best] == [found.states for found in roomy.mpe(evidence, k=5)]
+    samples = np.array(list(tree.sample(1000, evidence, seed=0).values()), int)
+    assert weights[tuple(samples)].all()
+    # The first half alone, since samples must not come sorted by slice.
+    for states, expected in zip(samples[:, :500], oracle.marginals(network, evidence).values(), strict=True):
+        assert np.bincount(states, minlength=6) / 500 == pytest.approx(expected, abs=0.08)
     with pytest.raises(jt.TooLargeError):
-        cramped(dense(), 100_000).mpe()
+        cramped(network, 150_000, work_limit=0).mpe()
 
 
 @pytest.mark.parametrize(("network", "share"), [(dense(), 0.25), (jt.examples.grid(4, states=14), 0.7)])

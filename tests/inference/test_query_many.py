@@ -62,7 +62,7 @@ def test_evidence_far_below_the_smallest_float_beside_an_ordinary_row():
 def test_chunks_keep_within_the_memory_limit():
     network = jt.examples.grid(7)
     cases = {name: column for name, column in network.sample(1000, seed=0).items() if name < "X2"}
-    target, limit = list(network)[-1], 2_000_000
+    target, limit = list(network)[-1], 3_000_000
     expected = pd.DataFrame(jt.JunctionTree(network).query_many(cases, [target]))
     tree = jt.JunctionTree(network, memory_limit=limit)
     tracemalloc.start()
@@ -71,8 +71,10 @@ def test_chunks_keep_within_the_memory_limit():
     tracemalloc.stop()
     assert peak < limit
     pd.testing.assert_frame_equal(pd.DataFrame(scores), expected)
-    with pytest.raises(jt.TooLargeError, match="Scoring one case"):
+    with pytest.raises(jt.TooLargeError, match="Scoring 1,000 cases"):
         jt.JunctionTree(network, memory_limit=1000).query_many(cases, [target])
+    with pytest.raises(jt.TooLargeError, match="largest clique"):
+        jt.JunctionTree(network, memory_limit=50_000).query_many({"X0_0": ["0"]}, [target])
 
 
 @pytest.mark.parametrize("scheduler", ["threads", "processes"])

@@ -47,10 +47,8 @@ def test_rows_with_gaps_count_too():
     result = jt.fit(binary_network(AB), {"A": list("yyyynnnnyyyy"), "B": [*"yyynynnn", *[""] * 4]}, prior=0)
     np.testing.assert_allclose(result.network["A"].table[0], 2 / 3)
     np.testing.assert_allclose(result.network["B"].table[:, 0], [0.75, 0.25])
-    assert (
-        result.summary
-        == "Fitted 2 tables to 12 rows with 4 gaps by counts alone; EM converged in 1 iteration."
-    )
+    # A gap in a childless node says nothing about its table, so no EM is needed.
+    assert result.summary == "Fitted 2 tables to 12 rows with 4 gaps by counts alone."
 
 
 @settings(max_examples=40)

@@ -110,9 +110,12 @@ def test_a_new_state_takes_the_rank_that_its_name_has():
     assert grown["C"].definition.ranking == ("severe", "moderate", "mild", "none")
 
 
-def test_many_wide_rules_are_refused_before_any_table_is_made():
-    causes = [jt.Node(f"D{n}", ["yes", "no"]) for n in range(20)]
-    rule = jt.NoisyOr({cause.name: 0.5 for cause in causes})
-    effects = [jt.Node(f"F{n}", ["yes", "no"], list(rule.weights), rule) for n in range(400)]
-    with pytest.raises(jt.TooLargeError, match="838,860,840 cells in all"):
-        jt.BayesianNetwork([*causes, *effects])
+def test_the_full_tables_of_many_wide_rules_are_refused_before_any_is_made(tmp_path):
+    network = jt.examples.diagnosis()
+    for error, expand in (
+        (jt.TooLargeError, lambda: network.factors),
+        (jt.FormatError, lambda: jt.save(network, tmp_path / "a.bif")),
+        (jt.TooLargeError, jt.JunctionTree(network).mpe),
+    ):
+        with pytest.raises(error, match="838,860,800 cells in all"):
+            expand()

@@ -32,8 +32,7 @@ def pool():
 @pytest.fixture
 def sliced():
     """A workbench whose network fits only in slices."""
-    grid = jt.examples.grid(11)
-    return jt.Workbench(grid, memory_limit=0.85 * jt.JunctionTree(grid)._solver.plan.memory)
+    return jt.Workbench(jt.examples.grid(5, states=8), memory_limit=3e6)
 
 
 def on_progress(bench, act):
@@ -161,3 +160,11 @@ def test_stop_is_offered_only_for_work_that_leaves_the_kernel_listening(sliced, 
     pool.submit(gesture, sliced, "choose_fallback", fallback="conditioning").result(NEVER)
     sliced.evidence = {"X0_0": "0"}
     assert (offers[0], offers[-1]) == (True, False)
+
+
+def test_a_cliques_belief_is_read_under_conditioning(sliced):
+    gesture(sliced, "choose_fallback", fallback="conditioning")
+    clique = next(list(clique) for clique in sliced.tree.cliques if len(clique) == 5)
+    rows = gesture(sliced, "read_belief", variables=clique)["value"]["rows"]
+    exact = jt.JunctionTree(sliced.network).query().joint(clique).values.ravel()
+    assert [probability for _, probability in rows] == pytest.approx(sorted(exact)[::-1][:150], rel=1e-10)

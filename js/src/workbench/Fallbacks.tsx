@@ -5,7 +5,7 @@ import { useAnswer, useBench } from "./bench";
 /** Above the network whenever the tree alone cannot answer: why, what stands in for it, and the choices. */
 export function Fallbacks(): VNode {
   const bench = useBench();
-  const { problem, fallback, approximation } = bench.status.value;
+  const { problem, fallback, approximation, answered } = bench.status.value;
   const { value: offer } = useAnswer("list_fallbacks", {});
   const choice = (name: string, hint: string, isDisabled = false): VNode => (
     <Button
@@ -18,11 +18,15 @@ export function Fallbacks(): VNode {
       {name}
     </Button>
   );
+  const total = bench.network.value.boxes.length;
+  const partly = answered
+    ? `Exact for ${answered} of ${total} variables; the others are too costly.`
+    : "No answer.";
   const isDoubtful = problem !== null || approximation?.isConverged === false;
   return (
     <div class={`jt-fallbacks jt-form ${isDoubtful ? "is-doubtful" : ""}`}>
       <p role="alert">
-        <b>{problem ? "No answer." : (approximation?.summary ?? "Exact, by conditioning.")}</b> {problem}
+        <b>{problem ? partly : (approximation?.summary ?? "Exact, by conditioning.")}</b> {problem}
         {approximation?.hasErrors && " Error bars span two standard errors each way."}
       </p>
       {offer && (

@@ -116,10 +116,11 @@ export class Bench {
     return this.box(name)?.lines[0] ?? name;
   }
 
-  /** One variable's part of the beliefs or the priors. It is empty while there is no answer. */
+  /** One variable's part of the beliefs or the priors. It is empty where there is no answer. */
   part(values: Float64Array, name: string): Float64Array {
     const { start = 0, end = 0 } = this.monitors.value.get(name) ?? {};
-    return values.subarray(start, end);
+    // The kernel sends NaN for a variable that it could not afford.
+    return values.subarray(start, Number.isNaN(values[start]) ? start : end);
   }
 
   marginal(name: string): Float64Array {

@@ -81,7 +81,12 @@ def _bayesian(top: dict[str, Value]) -> Network:
     for entry, fields in zip(entries, declared, strict=True):
         parents = fields["parents"].texts() if "parents" in fields else []
         with entry.blamed():
-            node = draft.connect(fields["name"].raw, parents, None)
+            node = draft.connect(
+                fields["name"].raw,
+                parents,
+                None,
+                has_pieces=any(RULES[key].has_pieces for key in RULES.keys() & fields),
+            )
         if sum(key in fields for key in RULES) > 1:
             raise entry.problem(f"Keep only one of {', '.join(RULES)}.")
         for key in RULES.keys() & fields:

@@ -1,26 +1,30 @@
 """Noisy-OR and noisy-MAX: conditional tables stated as the effect of each cause alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from itertools import compress
+from itertools import accumulate, compress
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from jt_widgets.model.family import Edit, Family, Sources, mean_of_rows
 from jt_widgets.model.labels import Labelled, Table, has_labels
+from jt_widgets.model.pieces import Helper, Piece, PieceVariable
 from jt_widgets.model.rows import checked_rows, take_states
 from jt_widgets.model.rules.ranking import off_by_name, ranking_by_name
 from jt_widgets.model.rules.rule import Call, Rule, Saved
 from jt_widgets.model.sheet import Sheet
-from jt_widgets.model.table_checks import as_weights
+from jt_widgets.model.table_checks import MAX_TABLE_CELLS, as_weights
 from jt_widgets.model.variable import States
-from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import FrozenDict, V
 from jt_widgets.support.matching import Matcher
 from jt_widgets.support.names import as_names, listing
+
+_MOST_COMPARED_CELLS = 2**16
 
 
 class NoisyMax(Rule, key="noisy_max"):
@@ -34,6 +38,7 @@ class NoisyMax(Rule, key="noisy_max"):
     A network stores the rule with arrays, a ranking, and the off state of each parent that has a clear one.
     """
 
+    has_pieces = True
     weights: Mapping[str, Any]
     leak: Any
     ranking: Any
@@ -105,6 +110,44 @@ class NoisyMax(Rule, key="noisy_max"):
         for rows in self.weights.values():
             table = _strongest(table[..., None, :], rows[:, levels])
         return np.ascontiguousarray(table[..., np.argsort(levels)])
+
+    def pieces(self, places: Mapping[str, int], state: int | None, most_cells: float) -> list[Piece]:
+        """A chain: the leak starts it, and each parent in turn may raise the state so far."""
+        name, levels = self.own_family.name, self.weakest_first
+        if state == levels[0]:
+            # The node is off only if every cause fails, and they do so independently.
+            failures = [Piece((parent,), rows[:, state]) for parent, rows in self.weights.items()]
+            return [Piece((), np.asarray(self.leak[state])), *failures]
+        if prod(self.own_family.shape) <= most_cells or most_cells > MAX_TABLE_CELLS:
+            return super().pieces(places, state, most_cells)
+        parents, places_back = sorted(self.weights, key=places.__getitem__), np.argsort(levels)
+        helpers = [Helper(name, parent) for parent in parents]
+        reached: list[PieceVariable] = [*helpers, name]
+        causes = np.vstack([np.empty((0, len(levels))), *(self.weights[parent] for parent in parents)])
+        # By the state so far, the state of a parent, and the state after it.
+        links = _strongest(np.eye(len(levels))[:, None, levels], causes[:, levels])[..., places_back]
+        ends = list(accumulate(len(self.weights[parent]) for parent in parents))
+        tables = [self.leak, *np.split(links, ends, axis=1)]
+        scopes = [(reached[0],), *zip(helpers, parents, reached[1:], strict=True)]
+        return list(map(Piece, scopes, tables, [*helpers, None]))
+
+    def rows(self, parent_states: Sequence[Index]) -> Array:
+        levels = self.weakest_first
+        reached = self.leak[levels]
+        for rows, states in zip(self.weights.values(), parent_states, strict=True):
+            reached = _strongest(reached, rows[:, levels][states])
+        return np.asarray(reached[..., np.argsort(levels)])
+
+    def has_numbers_of(self, other: Rule) -> bool:
+        """Two wide rules count as different unless their weights are the same."""
+        if isinstance(other, NoisyMax) and self.weakest_first == other.weakest_first:
+            own, others = ([rule.leak, *rule.weights.values()] for rule in (self, other))
+            if len(own) == len(others) and all(map(np.array_equal, own, others)):
+                return True
+        is_wide = isinstance(other, NoisyMax) and prod(self.own_family.shape) > _MOST_COMPARED_CELLS
+        return (
+            not is_wide and self.own_family.shape == other.own_family.shape and super().has_numbers_of(other)
+        )
 
     def followed(self, edit: Edit) -> Rule:
         """A new parent or parent's state has no effect. A removed parent's mean effect joins the leak."""

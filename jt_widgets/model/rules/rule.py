@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+import numpy as np
+
 from jt_widgets.model.family import Edit, Family
+from jt_widgets.model.pieces import Piece
 from jt_widgets.model.sheet import Sheet
-from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.immutable import Immutable
 
 # The kinds that a file can hold, by their key.
@@ -42,6 +45,8 @@ class Rule(Immutable, ABC):
 
     # Its name in files and in the editor's requests.
     key: ClassVar[str]
+    # Whether inference and sampling can do without its full table.
+    has_pieces: ClassVar[bool] = False
     family: Family | None = None
 
     def __init_subclass__(cls, key: str = "") -> None:
@@ -91,6 +96,23 @@ class Rule(Immutable, ABC):
 
     @abstractmethod
     def _table(self) -> Array: ...
+
+    def pieces(self, places: Mapping[str, int], state: int | None, most_cells: float) -> list[Piece]:
+        """Tables whose product, with their helper variables summed out, is the full table.
+
+        `places` gives the variables one order for all rules. If the node is observed, the product need be
+        right only at that `state`. A table of up to `most_cells` should stay whole.
+        """
+        return [Piece(tuple(self.own_family.variables), self.table)]
+
+    def rows(self, parent_states: Sequence[Index]) -> Array:
+        """The node's distribution in each of some cases, given a column of state numbers for each parent."""
+        return self.table[tuple(parent_states)]
+
+    def has_numbers_of(self, other: "Rule") -> bool:
+        if other.has_pieces and not self.has_pieces:
+            return other.has_numbers_of(self)
+        return self is other or np.array_equal(self.table, other.table)
 
     @abstractmethod
     def followed(self, edit: Edit) -> "Rule":

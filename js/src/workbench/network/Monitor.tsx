@@ -21,6 +21,9 @@ export function Monitor({ box }: { box: Box }): VNode {
   const unfinishedRows = useComputed(
     () => bench.status.value.unfinished.find(([other]) => other === name)?.[1],
   ).value;
+  const isTooCostly = useComputed(
+    () => bench.status.value.answered > 0 && !bench.marginal(name).length,
+  ).value;
   const { tags, shades, faded } = bench.marks.value;
   const looks = {
     "is-faded": faded?.has(name),
@@ -55,6 +58,7 @@ export function Monitor({ box }: { box: Box }): VNode {
         {isMarked && <span class="is-clash">{notice?.path.length ? "cycle" : "clash"}</span>}
         {unfinishedRows && <span class="is-clash">{plural(unfinishedRows, "unfinished row")}</span>}
         {box.caption && <span>{box.caption === "uniform" ? "not filled in" : box.caption}</span>}
+        {isTooCostly && <span>too costly</span>}
         {tags?.has(name) && <span class="is-analysis">{tags.get(name)}</span>}
         {finding && <span class="is-finding">{finding.kind}</span>}
       </div>

@@ -26,5 +26,10 @@ export function StructurePicture(): VNode | null {
   const picture = useBench().structure.value;
   if (!picture) return null;
   const Picture = { moral: MoralGraph, triangulated: TriangulatedGraph, cliques: CliqueTree }[picture.pane];
-  return <Picture picture={picture} />;
+  return (
+    <>
+      {picture.remark && <div class="jt-strip jt-hint">{picture.remark}</div>}
+      <Picture picture={picture} />
+    </>
+  );
 }

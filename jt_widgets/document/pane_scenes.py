@@ -5,15 +5,17 @@ from typing import Literal, TypeAlias, get_args
 from jt_widgets.displays.monitor_picture import posterior_svg
 from jt_widgets.document.solution import Solution
 from jt_widgets.drawing.clique_scene import clique_holding, clique_scene
-from jt_widgets.drawing.graph_scenes import moral_scene, network_scene, triangulated_scene
-from jt_widgets.drawing.scene import Scene
+from jt_widgets.drawing.graph_scenes import moral_scene, network_scene, triangulated_scene, variable_scene
+from jt_widgets.drawing.scene import Scene, link
 from jt_widgets.drawing.svg import scene_svg
+from jt_widgets.queries import JunctionTree
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.names import suggestion
 
 StructureName: TypeAlias = Literal["moral", "triangulated", "cliques"]
 PaneName: TypeAlias = Literal["network", StructureName]
 PANES: tuple[PaneName, ...] = get_args(PaneName)
+_MOST_LINKS = 20_000
 
 
 def checked_pane(name: object) -> PaneName:
@@ -27,11 +29,24 @@ def pane_scene(solution: Solution, pane: PaneName) -> Scene:
     document, network, tree = solution.document, solution.network, solution.tree
     if pane == "network":
         return network_scene(document.network, document.interventions)
+    if pane != "cliques" and _has_too_many_links(tree):
+        return variable_scene(network, (link(a, b, "edge") for a, b in network.edges))
     if pane == "moral":
         return moral_scene(network)
     if pane == "triangulated":
         return triangulated_scene(network, tree)
     return clique_scene(network, tree.cliques, tree.edges, clique_holding(tree.cliques, document.root))
+
+
+def structure_remark(solution: Solution, pane: StructureName) -> str:
+    """What the picture leaves out, and how the engine does better than the tree that it shows."""
+    is_cut = pane != "cliques" and _has_too_many_links(solution.tree)
+    left_out = f"The added edges are not drawn, as there are over {_MOST_LINKS:,}." if is_cut else None
+    return " ".join(filter(None, [left_out, solution.tree.shortcut]))
+
+
+def _has_too_many_links(tree: JunctionTree) -> bool:
+    return sum(len(step.neighbours) for step in tree.structure.steps) > _MOST_LINKS + len(tree.network.edges)
 
 
 def pane_svg(solution: Solution, pane: PaneName) -> str:

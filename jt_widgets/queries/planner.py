@@ -1,0 +1,97 @@
+"""What a junction tree knows before any numbers are worked out. Its posteriors share it."""
+
+from functools import cached_property
+from math import inf, prod
+from typing import Any
+
+from jt_widgets import engine
+from jt_widgets.engine import Solver
+from jt_widgets.model import Network, Node
+from jt_widgets.queries.compilation import SMALL_RULE, Compilation, is_hopeless
+from jt_widgets.queries.conflicts import contradiction
+from jt_widgets.queries.layout import Layout
+from jt_widgets.structure import Triangulation, moral_graph, triangulate
+
+_MOST_PLANS = 4
+
+
+class Planner:
+    """Its own solvers hold plans but never tables, so a posterior that keeps it stays light."""
+
+    def __init__(
+        self,
+        network: Network,
+        order: str | tuple[str, ...] | None,
+        memory_limit: float | None,
+        work_limit: float,
+    ) -> None:
+        self.network, self.order, self.memory_limit, self.work_limit = (
+            network,
+            order,
+            memory_limit,
+            work_limit,
+        )
+        self.layout = Layout(network)
+        # The log of the weight with no findings, once it is known.
+        self.log_total = 0.0 if network.is_directed else None
+        nodes = (network[name] for name in network)
+        sizes = [prod(n.family.shape) for n in nodes if isinstance(n, Node) and n.rule.has_pieces]
+        self.has_pieces = bool(sizes)
+        # Whether the engine works on the tree of the graph as drawn.
+        self.uses_drawn_tree = max(sizes, default=0) <= SMALL_RULE
+        self._plans: dict[object, Solver] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_plans": {}}
+
+    def with_numbers_of(self, network: Network) -> "Planner":
+        """The planner of a network that has the same shape."""
+        planner = Planner(network, self.order, self.memory_limit, self.work_limit)
+        if self.uses_drawn_tree and planner.uses_drawn_tree:
+            planner.solver = self.solver.with_problem(planner.model.problem)
+        if "drawn" in vars(self):
+            planner.drawn = self.drawn
+        planner._plans = self._plans
+        return planner
+
+    @cached_property
+    def drawn(self) -> Triangulation:
+        order = self.order
+        numbered = [self.network.numbers[name] for name in order] if isinstance(order, tuple) else order
+        return triangulate(moral_graph(self.network), numbered)
+
+    @cached_property
+    def model(self) -> Compilation:
+        return Compilation.whole(self.network)
+
+    @cached_property
+    def solver(self) -> Solver:
+        """Of the whole model."""
+        if self.uses_drawn_tree:
+            return Solver(self.model.problem, self.drawn.tree, self.memory_limit)
+        return self.solver_for(self.model)
+
+    def fits(self) -> bool:
+        """Whether the whole model's tables fit in memory."""
+        return not self.is_hopeless and self.solver.fits()
+
+    @cached_property
+    def is_hopeless(self) -> bool:
+        return not self.uses_drawn_tree and is_hopeless(self.network.edges)
+
+    def solver_for(self, model: Compilation) -> Solver:
+        """A solver for one use. The plans of the last few shapes are remembered."""
+        shape = model.problem.state_counts, model.problem.scopes
+        planned = self._plans.get(shape) or model.solver(self.memory_limit)
+        others = [pair for pair in self._plans.items() if pair[1] is not planned]
+        self._plans = dict([*others[1 - _MOST_PLANS :], (shape, planned)])
+        return planned.with_problem(model.problem, for_one_use=True)
+
+    def total(self, solver: Solver | None = None) -> float:
+        """`log_total`, worked out if need be."""
+        if self.log_total is None:
+            solver = solver or self.solver.with_problem(self.model.problem)
+            self.log_total = engine.log_weight(solver, {}, self.work_limit)
+        if self.log_total == -inf:
+            raise contradiction()
+        return self.log_total
