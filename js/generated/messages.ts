@@ -242,9 +242,10 @@ export interface Drawn {
   tags: Tag[];
 }
 
+/** The target's marginal without one finding or intervention. None if the findings need it. */
 export interface Effect {
   name: string;
-  marginal: number[];
+  marginal: number[] | null;
 }
 
 export interface Elimination {
@@ -519,6 +520,6 @@ export interface Weighing {
 export interface Why {
   marginal: number[];
   effects: Effect[];
-  conflict: number;
+  conflict: number | null;
   separated: string[];
 }

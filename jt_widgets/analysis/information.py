@@ -1,6 +1,6 @@
 """Which variable to observe next."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -46,12 +46,17 @@ def rank_tests(
     target: object,
     evidence: Mapping[Any, object] | None = None,
     costs: Mapping[Any, float] | None = None,
+    candidates: Iterable[object] | None = None,
 ) -> RankedTests:
-    """How much observing each variable would tell about `target`. A variable left out of `costs` costs 1."""
+    """How much observing each of `candidates`, by default every variable, would tell about `target`.
+
+    A variable left out of `costs` costs 1.
+    """
     check_tree(tree)
     network = tree.network
     name, findings = network[target].name, checked_evidence(network, evidence)
     prices = None if costs is None else _checked_costs(network, costs)
+    allowed = _checked_candidates(network, network if candidates is None else candidates) - {name}
     given, independent = tree.situation(findings), separated(network, name, findings)
     layout = given.planner.layout
     marginal = layout.by_variable(given.marginals())[name]
@@ -61,10 +66,15 @@ def rank_tests(
     bits = {
         other: 0.0 if other in independent else total
         for other, total in zip(network, totals, strict=True)
-        if other != name and not isinstance(findings.get(other), str)
+        if other in allowed and not isinstance(findings.get(other), str)
     }
     entropy = abs(float(marginal @ np.log2(marginal)))
     return RankedTests(name, entropy, bits, prices)
+
+
+def _checked_candidates(network: Network, given: object) -> set[str]:
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return {network[name].name for name in listed}
 
 
 def _checked_costs(network: Network, costs: object) -> Mapping[str, float]:

@@ -1,13 +1,19 @@
 """The analysis panel's questions, answered for the present findings."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf
 from typing import TypedDict
 
 from jt_widgets import analysis
+from jt_widgets.analysis.common import total_variation
 from jt_widgets.document.editor import REQUESTS, Editor
 from jt_widgets.document.requests import RequestError
 from jt_widgets.document.sheets import sheet_of
+from jt_widgets.document.solution import intervened
 from jt_widgets.drawing.graph_scenes import title_of
 from jt_widgets.queries import JunctionTree
+from jt_widgets.support.errors import ImpossibleEvidenceError
 from jt_widgets.support.numerals import from_log
 from jt_widgets.support.typed_numbers import parse_number
 
@@ -53,35 +59,59 @@ def rank_tests(editor: Editor, target: str, costs: list[tuple[str, str]]) -> Ran
         for name, text in costs
         if text.strip() and name in editor.network
     }
-    ranked = analysis.rank_tests(exact_tree(editor), target, editor.document.evidence, prices or None)
+    document = editor.document
+    free = [name for name in editor.network if name not in document.interventions]
+    ranked = analysis.rank_tests(exact_tree(editor), target, document.evidence, prices or None, free)
     tests = [RankedTest(name=name, bits=ranked.bits[name], score=score) for name, score in ranked.items()]
     return {"entropy": ranked.entropy, "tests": tests}
 
 
 class Effect(TypedDict):
+    """The target's marginal without one finding or intervention. None if the findings need it."""
+
     name: str
-    marginal: list[float]
+    marginal: list[float] | None
 
 
 class Why(TypedDict):
     marginal: list[float]
     effects: list[Effect]
-    conflict: float
+    # None for fewer than two findings.
+    conflict: float | None
     separated: list[str]
 
 
 @REQUESTS.add
 def explain(editor: Editor, target: str) -> Why:
-    reasons = analysis.explain(exact_tree(editor), target, editor.document.evidence)
+    document = editor.document
+    reasons = analysis.explain(exact_tree(editor), target, document.evidence)
+    without: dict[str, Mapping[str, float] | None] = {e.variable: e.marginal for e in reasons.effects}
+    without |= {name: _marginal_if_freed(editor, name, target) for name in document.interventions}
+
+    def change(name: str) -> float:
+        marginal = without[name]
+        return inf if marginal is None else total_variation(reasons.marginal, marginal)
+
+    faded = reasons.separated - {target, *document.interventions}
     return {
         "marginal": list(reasons.marginal.values()),
         "effects": [
-            {"name": effect.variable, "marginal": list(effect.marginal.values())}
-            for effect in reasons.effects
+            {"name": name, "marginal": list(marginal.values()) if (marginal := without[name]) else None}
+            for name in sorted(without, key=change, reverse=True)
         ],
-        "conflict": reasons.conflict,
-        "separated": [name for name in editor.network if name in reasons.separated and name != target],
+        "conflict": reasons.conflict if len(document.evidence) > 1 else None,
+        "separated": [name for name in editor.network if name in faded],
     }
+
+
+def _marginal_if_freed(editor: Editor, forced: str, target: str) -> Mapping[str, float] | None:
+    document = editor.document
+    others = {name: state for name, state in document.interventions.items() if name != forced}
+    tree = editor.solution.tree.with_network(intervened(replace(document, interventions=others)))
+    try:
+        return tree.query(document.evidence, targets=[target])[target]
+    except ImpossibleEvidenceError:
+        return None
 
 
 class Entry(TypedDict):

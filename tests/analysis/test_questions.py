@@ -130,3 +130,13 @@ def test_compare_ranks_by_distance_and_matches_states_by_name():
         jt.compare(before, jt.JunctionTree(network.with_states("C", ["y", "n", "?"])).query())
     with pytest.raises(jt.ModelError, match="two posteriors"):
         jt.compare(before, {"A": "y"})
+
+
+def test_tests_are_ranked_among_the_candidates():
+    tree, evidence = jt.JunctionTree(jt.examples.asia()), {"dysp": "yes"}
+    bits = jt.rank_tests(tree, "lung", evidence)
+    some = jt.rank_tests(tree, "lung", evidence, candidates=["smoke", "xray", "dysp", "lung"])
+    assert list(some.items()) == [("xray", bits["xray"]), ("smoke", bits["smoke"])]
+    assert list(jt.rank_tests(tree, "lung", candidates="xray")) == ["xray"]
+    with pytest.raises(jt.ModelError, match="Did you mean 'xray'"):
+        jt.rank_tests(tree, "lung", candidates=["xrya"])

@@ -33,6 +33,19 @@ def test_mpe_and_map_differ_on_the_network(lab):
     expect(network(bench).get_by_text("★")).to_have_count(0)
 
 
+def test_a_long_explanation_is_listed_in_full_with_its_unusual_states_first(lab, models):
+    bench = lab.show(
+        f"bench = jt.Workbench({str(models / 'bnlearn/hepar2.bif.gz')!r}, {{'ascites': 'present'}}); bench"
+    )
+    rows = ask(bench, "explanation").get_by_role("table", name="Explanation in full").locator("tbody tr")
+    expect(rows).to_have_count(69)
+    name, state = lab.value(
+        "min(((n, s) for n, s in bench.tree.mpe(bench.evidence).states.items() if n != 'ascites'),"
+        " key=lambda pair: bench.tree.query()[pair[0]][pair[1]])"
+    )
+    expect(rows.first).to_contain_text(name + state)
+
+
 def test_a_target_ranks_and_shades_the_tests(lab):
     bench = lab.show(SICK)
     panel = ask(bench, "tests")

@@ -26,7 +26,7 @@ export function Reasons(): VNode {
           {(why) => (
             <>
               <Effects why={why} state={state} />
-              {why.effects.length > 1 && (
+              {why.conflict !== null && (
                 <Remark>
                   <b>Conflict: {fixed(why.conflict, 2)} bits.</b>{" "}
                   {why.conflict > 0.005
@@ -72,8 +72,14 @@ function Effects({ why: { marginal, effects }, state }: { why: Why; state: numbe
           <td>
             <Named name={effect.name}>{findings.value.get(effect.name)?.text}</Named>
           </td>
-          <Share of={effect.marginal[state] ?? 0}>{percentages(effect.marginal)[state]}</Share>
-          <td class="jt-number">{signed(change(effect.marginal))}</td>
+          {effect.marginal ? (
+            <>
+              <Share of={effect.marginal[state] ?? 0}>{percentages(effect.marginal)[state]}</Share>
+              <td class="jt-number">{signed(change(effect.marginal))}</td>
+            </>
+          ) : (
+            <td colSpan={2}>the findings would be impossible</td>
+          )}
         </tr>
       ))}
     </Table>
