@@ -24,8 +24,8 @@ def held(function, is_long):
 jt.JunctionTree.query = held(jt.JunctionTree.query, lambda options: options.get("work_limit"))
 fit_commands.fit = held(fit_commands.fit, lambda options: True)
 """
-GRID = """grid = jt.examples.grid(5, states=8); exact = jt.JunctionTree(grid)
-bench = jt.Workbench(grid, memory_limit=3e6); bench"""
+GRID = """grid = jt.examples.grid(6, states=6); exact = jt.JunctionTree(grid)
+bench = jt.Workbench(grid, memory_limit=4e6); bench"""
 
 
 @pytest.fixture(scope="module", params=["perCommTarget", "disabled"])
