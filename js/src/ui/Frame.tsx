@@ -1,11 +1,12 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { type ComponentChildren, createContext, type VNode } from "preact";
-import { useContext, useLayoutEffect, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LessonMessages, PaneMessages } from "#messages";
 import { useKernel } from "../kernel/hooks";
 import { IconButton } from "./Button";
 import { guardDoubleClicks } from "./double-click";
 import { focused } from "./focus";
+import { HeightGrip } from "./HeightGrip";
 import { LongWork } from "./LongWork";
 
 const FullContext = createContext<Signal<boolean>>(null as never);
@@ -14,7 +15,7 @@ interface Props {
   /** Makes the frame a named region. */
   label?: string;
   class?: string;
-  /** Of the picture, in pixels, unless the `height` trait gives one. */
+  /** Of the picture, in pixels, unless the `height` trait or a drag gives one. */
   height: number;
   /** Returns whether the key was used. */
   onKey(event: KeyboardEvent): boolean;
@@ -28,6 +29,10 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
   const kernel = useKernel<PaneMessages | LessonMessages>();
   const frame = useRef<HTMLElement>(null);
   const isFull = useSignal(false);
+  const given = kernel.trait("height").value;
+  const [dragged, setDragged] = useState<number | null>(null);
+  useLayoutEffect(() => setDragged(null), [given]);
+  const shownHeight = dragged ?? given ?? height;
 
   // The top layer, because JupyterLab's panels clip anything that is merely fixed.
   useLayoutEffect(() => {
@@ -63,13 +68,14 @@ export function Frame({ label, class: extra, height, onKey, beforeSave, children
     <section
       class={`jt-frame ${extra ?? ""} ${state}`}
       aria-label={label}
-      style={{ "--jt-height": `${kernel.trait("height").value ?? height}px` }}
+      style={{ "--jt-height": `${shownHeight}px` }}
       tabIndex={-1}
       ref={frame}
       onKeyDown={onKeyDown}
     >
       <FullContext.Provider value={isFull}>{children}</FullContext.Provider>
       <LongWork />
+      <HeightGrip height={shownHeight} onResize={setDragged} />
     </section>
   );
 }

@@ -20,7 +20,13 @@ export function StatusLine(): VNode {
         )}
         {findings.map(({ name, kind, text }) => (
           <span class={`jt-chip ${kind === "intervened" ? "is-intervened" : ""}`} key={name} title={text}>
-            <span>{text}</span>
+            <button
+              type="button"
+              aria-label={`Go to the finding on ${name}`}
+              onClick={() => bench.goTo(name)}
+            >
+              {text}
+            </button>
             <IconButton
               icon="close"
               label={`Retract ${name}`}

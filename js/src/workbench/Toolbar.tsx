@@ -49,6 +49,15 @@ export function Toolbar(): VNode {
         </>
       )}
       <Find />
+      <IconButton
+        icon="list"
+        label="List"
+        hint="List the variables"
+        isPressed={bench.isListed.value}
+        onClick={() => {
+          bench.isListed.value = !bench.isListed.value;
+        }}
+      />
       <SelectionBar />
       <span class="jt-spacer" />
       <Button

@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { boundsOf } from "../canvas/scene";
 import { Frame } from "../ui/Frame";
 import { type Bench, useBench } from "./bench";
 import { Fallbacks } from "./Fallbacks";
 import { showHelp } from "./Help";
 import { LessonCover } from "./LessonCover";
+import { MonitorList } from "./list/MonitorList";
 import { Notes } from "./Notes";
+import { followMoves } from "./network/last-moves";
 import { NetworkPane } from "./network/NetworkPane";
 import { Side } from "./Side";
 import { StatusLine } from "./StatusLine";
@@ -14,11 +16,16 @@ import { followWithPicture } from "./saved-picture";
 import { StructurePicture } from "./structure/StructurePane";
 import { Toolbar } from "./Toolbar";
 
+const HEIGHTS = { least: 340, empty: 480, usual: 520, most: 760 };
+// JupyterLab's bars, the workbench's own, and a cell of three lines above it.
+const AROUND_THE_PICTURE = 290;
+
 export function Workbench(): VNode {
   const bench = useBench();
   const { kernel, only, isTooLarge } = bench;
   const lesson = kernel.trait("_lesson").value;
   const [renewPicture] = useState(() => followWithPicture(kernel));
+  useLayoutEffect(() => followMoves(bench), [bench]);
   return (
     <Frame
       beforeSave={renewPicture}
@@ -37,7 +44,7 @@ export function Workbench(): VNode {
         {isTooLarge.value && <Fallbacks />}
         <div class="jt-body">
           <div class="jt-column jt-main">
-            {!only || only === "network" ? <NetworkPane /> : <StructurePicture />}
+            <MainPane />
           </div>
           {!only && <Side />}
         </div>
@@ -49,11 +56,19 @@ export function Workbench(): VNode {
   );
 }
 
+function MainPane(): VNode {
+  const { only, isListed } = useBench();
+  if (only && only !== "network") return <StructurePicture />;
+  return isListed.value ? <MonitorList /> : <NetworkPane />;
+}
+
 function onShortcut(bench: Bench, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
   const isTyping = (event.target as Element).matches("textarea, input[type=text]:not([data-is-idle=true])");
   const isCommand = event.ctrlKey || event.metaKey;
-  const find = (event.currentTarget as Element).querySelector<HTMLElement>(".jt-find input");
+  const find = (event.currentTarget as Element).querySelector<HTMLElement>(
+    bench.isListed.value ? ".jt-list input" : ".jt-find input",
+  );
   if (isCommand && key === "f" && find) find.focus();
   else if (isTyping) return false;
   else if (isCommand && (key === "z" || key === "y")) stepHistory(bench, key === "y" || event.shiftKey);
@@ -71,10 +86,9 @@ function stepHistory({ kernel, canUndo, canRedo, canEdit }: Bench, isRedo: boole
 /** Chosen once for each new layout, so that drawing never makes the widget jump. */
 function useHeight({ network }: Bench): number {
   return useMemo(() => {
-    if (!network.value.boxes.length) return 480;
+    const room = Math.max(HEIGHTS.least, innerHeight - AROUND_THE_PICTURE);
+    if (!network.value.boxes.length) return Math.min(HEIGHTS.empty, room);
     const { top, bottom } = boundsOf(network.value);
-    return Math.round(
-      Math.max(Math.min(520, innerHeight - 200), 380, Math.min(bottom - top + 60, 760, innerHeight - 240)),
-    );
+    return Math.round(Math.min(Math.max(HEIGHTS.usual, bottom - top + 60), HEIGHTS.most, room));
   }, [network.value.layoutNumber]);
 }

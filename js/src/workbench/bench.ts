@@ -9,6 +9,7 @@ import { floats, type Kernel, type Result } from "../kernel/kernel";
 import { focused, rendered } from "../ui/focus";
 import type { Question } from "./analysis/AnalysisPanel";
 import type { Marks } from "./analysis/marks";
+import type { ListOrder } from "./list/MonitorList";
 import type { PaneName } from "./panes";
 import { Renames } from "./renames";
 import type { Cell } from "./table/sheet";
@@ -47,6 +48,15 @@ export class Bench {
   readonly question = signal<Question | null>(null);
   /** What questions are about. Selecting the variable named in `despite` does not change that. */
   readonly target = signal<{ name: string; state?: string; despite?: string } | null>(null);
+  /** Whether the list stands in the network's place. */
+  readonly isListed = signal(false);
+  readonly listOrder = signal<ListOrder>("name");
+  /** The targets at the top of the list, the newest last. */
+  readonly pinned = signal<readonly string[]>([]);
+  /** In words, for the variables that the last change of the findings moved most. */
+  readonly lastMoves = signal<ReadonlyMap<string, string>>(new Map());
+  /** The layout that the camera was last fitted to. */
+  fittedLayout: number | null = null;
   readonly costs = signal<ReadonlyMap<string, string>>(new Map());
   readonly marks = signal<Marks>({});
   readonly dialog = signal<VNode | null>(null);
@@ -142,6 +152,7 @@ export class Bench {
   goTo(name: string): void {
     const box = this.box(name);
     if (!box) return;
+    this.isListed.value = false;
     this.select([name]);
     this.camera.reveal([box], ZOOMS.readable * 0.75);
     this.focusTitle(name);
@@ -175,11 +186,12 @@ export class Bench {
     this.kernel.doMerged("toggle", (earlier) => ({ clicks: [...(earlier?.clicks ?? []), [name, state]] }));
   }
 
-  /** The selection and the cost follow the new name. */
+  /** The selection, the pin and the cost follow the new name. */
   rename(name: string, to: string): Promise<Result<null>> {
     const [isTaken, cost] = [this.monitors.value.has(to), this.costs.value.get(name)];
     // Only names that exist count, so both can be listed until the kernel has answered.
     if (!isTaken && this.chosen.value.includes(name)) this.chosen.value = [...this.chosen.value, to];
+    if (!isTaken) this.pinned.value = this.pinned.value.flatMap((old) => (old === name ? [old, to] : old));
     if (!isTaken && cost !== undefined) this.costs.value = new Map([...this.costs.value, [to, cost]]);
     return this.renames.rename(name, to, isTaken, this.kernel.do("rename", { name, to }));
   }

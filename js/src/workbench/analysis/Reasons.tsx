@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Why } from "#messages";
 import { fixed, percentages, plural } from "../../ui/numerals";
 import { useAnswer, useBench } from "../bench";
+import { signedPoints } from "../moves";
 import { useMarks } from "./marks";
 import { Named, Remark, Result, Share, Table } from "./Result";
 import { NO_TARGET, TargetChoice, useTarget, useTargetState } from "./Target";
@@ -58,8 +59,6 @@ function Effects({ why: { marginal, effects }, state }: { why: Why; state: numbe
   if (!effects.length)
     return <Remark>There are no findings yet. Click some states to see what each one does.</Remark>;
   const change = (without: number[]): number => 100 * ((marginal[state] ?? 0) - (without[state] ?? 0));
-  const signed = (points: number): string =>
-    `${points >= 0.05 ? "+" : points <= -0.05 ? "−" : ""}${fixed(Math.abs(points), 1)}`;
   return (
     <Table label="Effects of the findings" headings={["if retracted", "it would be", "effect, in points"]}>
       <tr class="is-chosen">
@@ -75,7 +74,7 @@ function Effects({ why: { marginal, effects }, state }: { why: Why; state: numbe
           {effect.marginal ? (
             <>
               <Share of={effect.marginal[state] ?? 0}>{percentages(effect.marginal)[state]}</Share>
-              <td class="jt-number">{signed(change(effect.marginal))}</td>
+              <td class="jt-number">{signedPoints(change(effect.marginal))}</td>
             </>
           ) : (
             <td colSpan={2}>the findings would be impossible</td>

@@ -8,7 +8,7 @@ import { Named, Remark, Result, Share, Table } from "./Result";
 import { NO_TARGET, TargetChoice, useTarget } from "./Target";
 
 const MOST_ROWS = 60;
-const bitsText = (bits: number): string => (bits > 0 && bits < 0.0005 ? "<0.001" : fixed(bits, 3));
+export const bitsText = (bits: number): string => (bits > 0 && bits < 0.0005 ? "<0.001" : fixed(bits, 3));
 
 export function Tests(): VNode {
   const { costs } = useBench();

@@ -1,5 +1,6 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
+import type { ShownFinding } from "#messages";
 import { cardStyle } from "../../canvas/Canvas";
 import { type Box, boxAt } from "../../canvas/scene";
 import { IconButton } from "../../ui/Button";
@@ -24,6 +25,7 @@ export function Monitor({ box }: { box: Box }): VNode {
   const isTooCostly = useComputed(
     () => bench.status.value.answered > 0 && !bench.marginal(name).length,
   ).value;
+  const move = useComputed(() => bench.lastMoves.value.get(name)).value;
   const { tags, shades, faded } = bench.marks.value;
   const looks = {
     "is-faded": faded?.has(name),
@@ -31,9 +33,6 @@ export function Monitor({ box }: { box: Box }): VNode {
     "is-selected": bench.selected.value.includes(name),
     "is-lit": bench.hovered.value.includes(name) || Boolean(linking?.point && boxAt([box], linking.point)),
     "is-marked": isMarked,
-    "is-observed": finding?.kind === "observed",
-    "is-intervened": finding?.kind === "intervened",
-    "is-soft": finding && finding.kind !== "observed" && finding.kind !== "intervened",
     "is-unfilled": box.caption === "uniform",
   };
   const classes = Object.entries(looks).flatMap(([look, holds]) => (holds ? look : []));
@@ -41,7 +40,7 @@ export function Monitor({ box }: { box: Box }): VNode {
     // biome-ignore lint/a11y/useSemanticElements: a fieldset takes longer to lay out, at every click.
     <div
       role="group"
-      class={`jt-card jt-monitor ${classes.join(" ")}`}
+      class={`jt-card jt-monitor ${findingLook(finding)} ${classes.join(" ")}`}
       style={{ ...cardStyle(box), "--jt-share": `${Math.round(55 * (shades?.get(name) ?? 0))}%` }}
       aria-label={name}
       data-variable={name}
@@ -59,6 +58,7 @@ export function Monitor({ box }: { box: Box }): VNode {
         {unfinishedRows && <span class="is-clash">{plural(unfinishedRows, "unfinished row")}</span>}
         {box.caption && <span>{box.caption === "uniform" ? "not filled in" : box.caption}</span>}
         {isTooCostly && <span>too costly</span>}
+        {move && !tags?.has(name) && <span class="is-move">{move}</span>}
         {tags?.has(name) && <span class="is-analysis">{tags.get(name)}</span>}
         {finding && <span class="is-finding">{finding.kind}</span>}
       </div>
@@ -79,6 +79,11 @@ export function Monitor({ box }: { box: Box }): VNode {
       )}
     </div>
   );
+}
+
+export function findingLook(finding: ShownFinding | undefined): string {
+  if (!finding) return "";
+  return finding.kind === "observed" || finding.kind === "intervened" ? `is-${finding.kind}` : "is-soft";
 }
 
 function Header({ box }: { box: Box }): VNode {

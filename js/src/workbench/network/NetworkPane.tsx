@@ -16,8 +16,11 @@ export function NetworkPane(): VNode {
   const { camera } = bench;
   const [picture, dragged] = [bench.network.value, bench.dragged.value];
   const scene = useMemo(() => (dragged ? withMoves(picture, dragged) : picture), [picture, dragged]);
-  // Edits leave the view where it is.
-  useLayoutEffect(() => camera.fit(picture), [camera, picture.layoutNumber]);
+  // Edits leave the view where it is, and so does a visit to the list.
+  useLayoutEffect(() => {
+    if (bench.fittedLayout !== picture.layoutNumber) camera.fit(picture);
+    bench.fittedLayout = picture.layoutNumber;
+  }, [bench, picture.layoutNumber]);
   useLayoutEffect(() => camera.remember(picture), [camera, picture]);
 
   const [chosen, selected, path] = [bench.selectedLink.value, bench.selected.value, bench.notice.value?.path];

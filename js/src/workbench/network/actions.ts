@@ -7,6 +7,7 @@ import { type Bench, variableAt } from "../bench";
 const NUDGE = 20;
 
 export function addVariable(bench: Bench, at: Point = bench.camera.centre): void {
+  bench.isListed.value = false;
   bench.keys.after(async () => {
     const { value: name } = await bench.kernel.do("add_variable", {
       x: Math.round(at.x),

@@ -1,0 +1,104 @@
+"""Real models in a window of 1366 x 768."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import ASIA, button, centre, drag, monitor, network, title
+from tests.browser.readings import expect_reading
+
+IN_SIGHT = """(element) => new Promise((resolve) =>
+    new IntersectionObserver(([entry]) => resolve(entry.intersectionRatio > 0.995)).observe(element))"""
+
+
+@pytest.fixture
+def laptop(lab):
+    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    lab.page.evaluate("window.jupyterapp.shell.activateById('filebrowser')")
+    yield lab
+    lab.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+
+
+@pytest.fixture
+def show(laptop, models):
+    def shown(name):
+        return laptop.show(f"bench = jt.Workbench({str(models / 'bnlearn' / name)!r} + '.bif.gz'); bench")
+
+    return shown
+
+
+def listed(bench, part):
+    return bench.get_by_role("list", name=part).get_by_role("group")
+
+
+def test_the_whole_widget_is_in_sight_and_its_height_can_be_changed(laptop, show):
+    bench = show("hepar2")
+    assert bench.locator(".jt-frame").evaluate(IN_SIGHT)
+    height, grip = network(bench).bounding_box()["height"], bench.get_by_role("separator", name="Height")
+    x, y = centre(grip)
+    drag(laptop.page, (x, y), (x, y - 100))
+    expect(network(bench)).to_have_css("height", f"{height - 100:g}px")
+    grip.press("ArrowDown")
+    expect(network(bench)).to_have_css("height", f"{height - 60:g}px")
+    button(bench, "Full window").click()
+    assert network(bench).bounding_box()["height"] > 768 - 90
+
+
+def test_a_message_is_in_sight_when_the_widgets_foot_is_not(laptop):
+    bench = laptop.show("bench = jt.Workbench(jt.examples.asia(), {'tub': 'yes'}, height=900); bench")
+    bench.get_by_placeholder("Find").scroll_into_view_if_needed()
+    button(bench, "either = no").dispatch_event("click")
+    expect(bench.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    assert not bench.locator(".jt-status").evaluate(IN_SIGHT)
+
+
+def test_the_largest_moves_are_told_in_points(laptop):
+    bench = laptop.show(ASIA)
+    button(bench, "smoke = yes").click()
+    expect(monitor(bench, "bronc")).to_contain_text("yes +15.0")
+    expect(monitor(bench, "lung")).to_contain_text("yes +4.5")
+    expect(monitor(bench, "tub").locator(".is-move")).to_have_count(0)
+    button(bench, "smoke = no").click()
+    expect(monitor(bench, "bronc")).to_contain_text("yes −30.0")
+    laptop.run("bench.network = bench.network.with_table('asia', [0.5, 0.5])")
+    expect(bench.locator(".is-move")).to_have_count(0)
+
+
+def test_the_diagnostic_loop_runs_in_the_list(laptop, show):
+    bench = show("hepar2")
+    button(bench, "List").click()
+    bench.get_by_role("textbox", name="Search the list").fill(" cirr")
+    button(bench, "Pin Cirrhosis").click()
+    bench.get_by_role("textbox", name="Search the list").fill("")
+    bench.get_by_role("combobox", name="Order of the list").select_option("tells")
+    for count in 2, 3:
+        name, bits = laptop.value("[*jt.rank_tests(bench.tree, 'Cirrhosis', bench.evidence).items()][0]")
+        best = listed(bench, "Other variables").first
+        expect(best).to_have_accessible_name(name)
+        expect(best).to_contain_text(f"{bits:.3f} bits")
+        best.locator(".jt-bar").first.click()
+        expect(listed(bench, "Targets and findings")).to_have_count(count)
+        laptop.page.wait_for_timeout(500)  # The next click must not count as the second of a double-click.
+    exact = laptop.value("bench.posterior['Cirrhosis']['absent']")
+    expect_reading(bench, "Cirrhosis = absent", f"{exact:.1%}")
+    assert laptop.serious_violations() == []
+
+    bench.get_by_role("combobox", name="Order of the list").select_option("moved")
+    furthest = laptop.value(
+        "max(set(bench.network) - {'Cirrhosis', *bench.evidence},"
+        " key=lambda n: abs(bench.posterior.marginals[n] - bench.tree.query().marginals[n]).max())"
+    )
+    expect(listed(bench, "Other variables").first).to_have_accessible_name(furthest)
+
+
+def test_a_long_list_draws_only_what_is_near_and_a_chip_leads_to_its_variable(laptop, show):
+    bench = show("munin")
+    button(bench, "List").click()
+    rows = bench.get_by_role("list", name="Other variables").get_by_role("listitem")
+    expect(rows).to_have_count(1041)
+    rows.last.scroll_into_view_if_needed()
+    name = rows.last.get_by_role("group").get_attribute("aria-label")
+    assert listed(bench, "Other variables").count() < 80
+    rows.last.locator(".jt-bar").first.click()
+    button(bench, f"Go to the finding on {name}").click()
+    expect(title(bench, name)).to_be_focused()
+    expect(title(bench, name)).to_be_in_viewport()
