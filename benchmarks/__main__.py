@@ -1,6 +1,7 @@
 """Run the benchmarks, checking answers as they are timed. Exits with 1 if a target is missed."""
 
 import argparse
+import os
 import re
 import sys
 from importlib import import_module
@@ -20,6 +21,8 @@ def main():
     arguments = parser.parse_args()
     if arguments.write and arguments.cases:
         parser.error("--write needs all the cases of a part")
+    # Progress bars would break up the tables. Each case's process inherits this.
+    os.environ["TQDM_DISABLE"] = "1"
     print(machine())
     missed = False
     for name in [arguments.part] if arguments.part else PARTS:

@@ -37,6 +37,9 @@ def progress_bar() -> Iterator[None]:
             from tqdm.auto import tqdm
 
             bar = stack.enter_context(tqdm(desc=doing, total=total, initial=done, unit="step", leave=False))
+        elif bar.disable:
+            # TQDM_DISABLE is set, and such a bar keeps no state.
+            return
         elif (doing, total) != (bar.desc, bar.total) or done < bar.n:
             bar.desc, bar.initial = doing, 0
             bar.reset(total)

@@ -212,3 +212,12 @@ def test_the_tree_is_the_same_in_every_process():
 def test_bad_orders(order, message):
     with pytest.raises(jt.ModelError, match=message):
         jt.JunctionTree(jt.examples.asia(), order)
+
+
+def test_progress_bars_can_be_switched_off():
+    code = (
+        "import jt_widgets as jt; from jt_widgets.support import progress; progress._SECONDS_WITHOUT_BAR = 0"
+    )
+    run = [sys.executable, "-c", f"{code}; jt.JunctionTree(jt.examples.asia()).query()"]
+    done = subprocess.run(run, env={**os.environ, "TQDM_DISABLE": "1"}, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
