@@ -98,9 +98,8 @@ class JunctionTree(Immutable, Displayable):
         limit = self.work_limit if work_limit is None else _checked_work_limit(work_limit)
         planner, findings = self._planner, numbered_findings(self.network, evidence)
         names = None if targets is None else self._checked_names(targets, "The targets")
-        # Planning the whole of a model in pieces may cost more than the part, until a query has done it.
-        is_planned = names is None or planner.uses_drawn_tree or "_solver" in vars(self)
-        if is_planned and self._uses_whole(for_all=names is None):
+        is_worth_caching = names is None or "_solver" in vars(self) or not planner.has_cheaper_parts
+        if is_worth_caching and self._uses_whole(for_all=names is None):
             found = whole_posterior(planner, self._solver, findings, limit, progress)
         else:
             parts = parts_for(planner, findings, list(self.network) if names is None else names)

@@ -13,6 +13,7 @@ from jt_widgets.queries.layout import Layout
 from jt_widgets.structure import Triangulation, moral_graph, triangulate
 
 _MOST_PLANS = 4
+_SMALL_TREE = 1_000_000
 
 
 class Planner:
@@ -78,6 +79,11 @@ class Planner:
     @cached_property
     def is_hopeless(self) -> bool:
         return not self.uses_drawn_tree and is_hopeless(self.network.edges)
+
+    @property
+    def has_cheaper_parts(self) -> bool:
+        """Whether noisy rules make the whole tree far dearer than the part that a question needs."""
+        return self.has_pieces and (not self.uses_drawn_tree or self.solver.cells > _SMALL_TREE)
 
     def solver_for(self, model: Compilation) -> Solver:
         """A solver for one use. The plans of the last few shapes are remembered."""
