@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import ASIA, button, centre, drag, monitor, network, title
+from tests.browser.gestures import ASIA, button, centre, click_link, drag, monitor, network, title
 from tests.browser.readings import expect_reading
 
 IN_SIGHT = """(element) => new Promise((resolve) =>
@@ -102,3 +102,44 @@ def test_a_long_list_draws_only_what_is_near_and_a_chip_leads_to_its_variable(la
     button(bench, f"Go to the finding on {name}").click()
     expect(title(bench, name)).to_be_focused()
     expect(title(bench, name)).to_be_in_viewport()
+
+
+def test_a_variables_cliques_are_stepped_through_with_their_probabilities_in_sight(laptop, show):
+    bench, name = show("munin"), "R_APB_MUSIZE"
+    cliques = laptop.value(f"[list(clique) for clique in bench.tree.cliques if {name!r} in clique]")
+    bench.get_by_placeholder("Find").fill(name)
+    laptop.page.keyboard.press("Enter")
+    expect(bench.get_by_role("combobox", name=f"Cliques of {name}")).to_contain_text(
+        f"{len(cliques)} cliques"
+    )
+    tree, seen = bench.get_by_role("region", name="Clique tree"), []
+    table = bench.get_by_role("table", name="Belief table")
+    for number in range(len(cliques)):
+        button(bench, f"Next clique of {name}").click()
+        expect(bench.get_by_role("combobox", name=f"Cliques of {name}")).to_have_value(str(number))
+        expect(tree.get_by_role("button", pressed=True)).to_be_in_viewport(ratio=0.9)
+        expect(table.locator("td.jt-number").first).to_be_in_viewport(ratio=0.9)
+        seen.append(sorted(table.get_by_role("columnheader").all_inner_texts()[:-1]))
+    assert sorted(seen) == sorted(map(sorted, cliques))
+    title(bench, name).press("Escape")
+    expect(table).to_have_count(0)
+
+
+def test_a_structure_tab_keeps_its_view(show):
+    bench = show("alarm")
+    tree = bench.get_by_role("region", name="Clique tree")
+    button(tree, "Zoom in").click()
+    view = tree.locator(".jt-world").get_attribute("style")
+    bench.get_by_role("tab", name="Moral graph").click()
+    expect(tree).to_have_count(0)
+    bench.get_by_role("tab", name="Clique tree").click()
+    expect(tree.locator(".jt-world")).to_have_attribute("style", view)
+
+
+def test_a_markov_network_shows_z_and_an_edge_opens_its_factor(laptop):
+    bench = laptop.show("bench = jt.Workbench(jt.examples.misconception()); bench")
+    expect(bench.get_by_role("status")).to_contain_text("Z = 7.202e6")
+    click_link(bench, "C", "D")
+    button(bench, "Edit factor").click()
+    number = laptop.value("[set(f.variables) for f in bench.network.factors].index({'C', 'D'})")
+    expect(bench.get_by_role("combobox", name="Factor")).to_have_value(str(number))

@@ -12,6 +12,7 @@ import type { Marks } from "./analysis/marks";
 import type { ListOrder } from "./list/MonitorList";
 import type { PaneName } from "./panes";
 import { Renames } from "./renames";
+import type { Place } from "./structure/StructureCanvas";
 import type { Cell } from "./table/sheet";
 import { TypeAhead } from "./type-ahead";
 
@@ -30,6 +31,8 @@ export class Bench {
   readonly keys: TypeAhead;
   readonly renames = new Renames();
   readonly camera = new Camera();
+  /** Of each picture of the structure, by its label. */
+  readonly places = new Map<string, Place>();
   readonly selectedLink = signal<Link | null>(null);
   /** The arc being drawn: dragged to `point`, or waiting for its target to be chosen. */
   readonly linking = signal<{ source: string; point?: Point } | null>(null);

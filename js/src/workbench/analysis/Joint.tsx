@@ -27,6 +27,7 @@ export function BeliefTable({ variables }: { variables: readonly string[] }): VN
           )}
           <Table
             label="Belief table"
+            look="is-joint"
             headings={[...variables.map((name) => bench.title(name)), "probability"]}
             words={variables.length}
           >

@@ -45,12 +45,13 @@ interface TableProps {
   /** The first `words` columns hold text, and the others numbers. */
   headings: string[];
   words?: number;
+  look?: string;
   children: ComponentChildren;
 }
 
-export function Table({ label, headings, words = 1, children }: TableProps): VNode {
+export function Table({ label, headings, words = 1, look = "", children }: TableProps): VNode {
   return (
-    <table class="jt-table" aria-label={label}>
+    <table class={`jt-table ${look}`} aria-label={label}>
       <thead>
         <tr>
           {headings.map((heading, column) => (

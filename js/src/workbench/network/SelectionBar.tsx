@@ -32,6 +32,13 @@ export function SelectionBar(): VNode | null {
     bench.factor.value = value;
     bench.inspect(names[0] as string, "table");
   };
+  const editFactor = async (): Promise<void> => {
+    if (!link) return;
+    const { value: factors = [] } = await kernel.ask("list_factors", { name: link.source });
+    const shared = factors.filter(([, variables]) => variables.includes(link.target));
+    bench.factor.value = shared.sort((a, b) => a[1].length - b[1].length)[0]?.[0] ?? null;
+    bench.inspect(link.source, "table");
+  };
   const duplicate = (): void => {
     copy(bench);
     paste(bench);
@@ -47,6 +54,7 @@ export function SelectionBar(): VNode | null {
       {names.length === 1 && !bench.only && (
         <Button onClick={() => bench.inspect(names[0] as string, "table")}>Edit</Button>
       )}
+      {link && !isDirected && !bench.only && <Button onClick={editFactor}>Edit factor</Button>}
       {link && isDirected && (
         <Button
           icon="reverse"

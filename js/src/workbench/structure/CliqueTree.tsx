@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { StructurePicture } from "#messages";
 import type { Box, Scene } from "../../canvas/scene";
 import { IconButton } from "../../ui/Button";
 import { plural } from "../../ui/numerals";
 import { BeliefTable } from "../analysis/Joint";
 import { useBench } from "../bench";
+import { CliqueStepper } from "./CliqueStepper";
 import { Cost } from "./Key";
 import { StructureCanvas } from "./StructureCanvas";
 
@@ -13,12 +14,12 @@ import { StructureCanvas } from "./StructureCanvas";
 const contentOf = (box: Box): string => JSON.stringify([box.kind, box.variables]);
 
 export function CliqueTree({ picture }: { picture: StructurePicture }): VNode {
-  const { kernel } = useBench();
+  const { kernel, selected } = useBench();
   const [choice, setChoice] = useState<{ id: string; content: string } | null>(null);
   const alike = choice ? picture.boxes.filter((box) => contentOf(box) === choice.content) : [];
   const chosen = alike.find((box) => box.id === choice?.id) ?? alike[0];
-  const choose = (box: Box): void =>
-    setChoice(box === chosen ? null : { id: box.id, content: contentOf(box) });
+  const choose = (box: Box): void => setChoice({ id: box.id, content: contentOf(box) });
+  useLayoutEffect(() => setChoice(null), [selected.value.join("\n")]);
   const root = picture.boxes[0];
   const rootButton = (box: Box): VNode | false =>
     box.kind === "clique" &&
@@ -39,9 +40,11 @@ export function CliqueTree({ picture }: { picture: StructurePicture }): VNode {
         label="Clique tree"
         scene={picture}
         chosen={chosen}
-        onChoose={choose}
+        onChoose={(box) => (box === chosen ? setChoice(null) : choose(box))}
         extra={rootButton}
-      />
+      >
+        <CliqueStepper boxes={picture.boxes} chosen={chosen} onChoose={choose} />
+      </StructureCanvas>
       {chosen && (
         <div class="jt-belief">
           <div class="jt-heading">

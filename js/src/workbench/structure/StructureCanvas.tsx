@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useCallback, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useMemo } from "preact/hooks";
 import { Canvas } from "../../canvas/Canvas";
 import { Camera } from "../../canvas/camera";
 import { PlainCard, plainPainter } from "../../canvas/PlainCard";
@@ -17,7 +17,17 @@ interface Props {
   linkLook?(link: Link): string;
   /** More to show on a box. */
   extra?(box: Box): ComponentChildren;
+  children?: ComponentChildren;
 }
+
+/** Where a picture was left, and the selection that it last moved for. */
+export interface Place {
+  camera: Camera;
+  layoutNumber: number;
+  selection?: string;
+}
+
+const LEAST_CHOSEN_ZOOM = 0.5;
 
 /** A picture whose boxes light up with the variables that are pointed at or selected. */
 export function StructureCanvas({
@@ -29,13 +39,11 @@ export function StructureCanvas({
   boxLook,
   linkLook,
   extra,
+  children,
 }: Props): VNode {
   const bench = useBench();
-  const [camera] = useState(() => {
-    const created = new Camera();
-    created.fit(scene);
-    return created;
-  });
+  const place = placeOf(bench, label, scene);
+  const { camera } = place;
   const [hovered, selected] = [bench.hovered.value, bench.selected.value];
 
   useLayoutEffect(() => {
@@ -43,15 +51,23 @@ export function StructureCanvas({
   }, [camera, scene.boxes]);
   // In a large picture, selecting a variable is the way to find its boxes.
   // Only a new selection moves the view.
+  const selection = selected.join("\n");
   useLayoutEffect(() => {
+    if (selection === place.selection) return;
+    place.selection = selection;
     const holding =
       selected.length === 1
         ? scene.boxes.find((box) => box.variables.includes(selected[0] as string))
         : undefined;
     if (holding) camera.reveal([holding], 0.2);
-  }, [camera, selected.join("\n")]);
+  }, [camera, selection]);
 
-  useLayoutEffect(() => camera.reveal(chosen ? [chosen] : []), [camera, chosen?.id]);
+  // The chosen box's table takes room from the picture, so a change of height brings it back into view.
+  const { height } = camera.size.value;
+  useLayoutEffect(
+    () => camera.reveal(chosen ? [chosen] : [], LEAST_CHOSEN_ZOOM),
+    [camera, chosen?.id, height],
+  );
 
   const paint = useMemo(() => plainPainter((box) => isLit(bench, box)), [bench]);
   const lit = useMemo(
@@ -79,7 +95,21 @@ export function StructureCanvas({
       {extra?.(box)}
     </PlainCard>
   );
-  return <Canvas label={label} scene={scene} camera={camera} card={card} paint={paint} look={look} />;
+  return (
+    <Canvas label={label} scene={scene} camera={camera} card={card} paint={paint} look={look}>
+      {children}
+    </Canvas>
+  );
+}
+
+/** It outlasts a change of tabs, but not a new layout of the network. */
+function placeOf({ places, network }: Bench, label: string, scene: Scene): Place {
+  const [kept, { layoutNumber }] = [places.get(label), network.value];
+  if (kept?.layoutNumber === layoutNumber) return kept;
+  const place = { camera: kept?.camera ?? new Camera(), layoutNumber };
+  place.camera.fit(scene);
+  places.set(label, place);
+  return place;
 }
 
 /** A variable is lit by any that is pointed at; a clique only if it holds them all. */
