@@ -1,7 +1,6 @@
 """The one place where a model, or a part of it, becomes numbered variables and tables."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
 from math import inf
 from typing import TypeVar
 
@@ -70,12 +69,8 @@ class Compilation:
             )
 
         sweep = [self.numbers[variable] for variable in sorted(self.numbers, key=turn)]
-        swept = list(eliminate(graph, first=sweep))
-        cells = total_size(graph, swept)
-        greedy = list(takewhile(lambda step: graph.cells(step.clique) <= cells, eliminate(graph)))
-        return clique_tree(
-            greedy if len(greedy) == len(graph) and total_size(graph, greedy) <= cells else swept
-        )
+        runs = list(eliminate(graph)), list(eliminate(graph, first=sweep))
+        return clique_tree(min(runs, key=lambda run: total_size(graph, run)))
 
 
 def is_hopeless(edges: Iterable[tuple[str, str]]) -> bool:
