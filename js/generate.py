@@ -17,7 +17,7 @@ from jt_widgets.editor.requests import Handler, Requests
 from jt_widgets.exports.lesson_page import LessonData
 from jt_widgets.exports.page import PageData
 from jt_widgets.io.formats.registry import FORMATS
-from jt_widgets.support import monitor_size
+from jt_widgets.model import monitor_size
 from jt_widgets.widgets.base_widget import BaseWidget
 from jt_widgets.widgets.lesson import Lesson
 from jt_widgets.widgets.pane import Pane

@@ -8,8 +8,8 @@ import networkx as nx
 import numpy as np
 
 from jt_widgets.model import Network, Position, Variable
+from jt_widgets.model.monitor_size import MONITOR_WIDTH, MOST_ROWS, monitor_height, monitor_size
 from jt_widgets.structure.layout.layered import GAP_X, GAP_Y, LAPTOP, Size, layered_layout
-from jt_widgets.support.monitor_size import MONITOR_WIDTH, MOST_ROWS, monitor_height, monitor_size
 
 N = TypeVar("N", bound=Network)
 

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Self
 from jt_widgets.model.bayesian import BayesianNetwork
 from jt_widgets.model.code import Call
 from jt_widgets.model.directed import DirectedNetwork
+from jt_widgets.model.monitor_size import STRIP_HEIGHT
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.previous import Previous, at_step, variable_and_lag, variable_and_step, variable_of
@@ -22,7 +23,6 @@ from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import ModelError, TooLargeError
 from jt_widgets.support.labelled import Table
 from jt_widgets.support.messages import Titles, named, say, worded
-from jt_widgets.support.monitor_size import STRIP_HEIGHT
 from jt_widgets.support.names import suggestion
 
 MOST_UNROLLED_NODES = 200_000

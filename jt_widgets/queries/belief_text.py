@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from jt_widgets.model import Document, Evidence, Likelihood, Network
 from jt_widgets.model.evidence import describe_interventions, finding_kind
 from jt_widgets.model.moments import has_moment
+from jt_widgets.model.monitor_size import is_histogram, shows_mean
 from jt_widgets.model.series import at, told
 from jt_widgets.support.description import (
     Description,
@@ -18,7 +19,6 @@ from jt_widgets.support.description import (
     variable_cell,
 )
 from jt_widgets.support.messages import on_screen, say, together
-from jt_widgets.support.monitor_size import is_histogram, shows_mean
 from jt_widgets.support.names import variable_listing
 from jt_widgets.support.numerals import from_log, marked, percentages, plus_minus
 

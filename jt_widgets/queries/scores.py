@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.model import Network
+from jt_widgets.model.monitor_size import has_number_line
 from jt_widgets.queries.posterior import Posterior
 from jt_widgets.support.arrays import Array, Index
-from jt_widgets.support.monitor_size import has_number_line
 
 
 def with_means(network: Network, names: Sequence[str]) -> list[str]:

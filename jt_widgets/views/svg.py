@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jt_widgets.model.monitor_size import HEADER_HEIGHT, HISTOGRAM_ROWS, PADDING, ROW_HEIGHT
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.monitor_size import HEADER_HEIGHT, HISTOGRAM_ROWS, PADDING, ROW_HEIGHT
 from jt_widgets.support.numerals import marked, percentages
 from jt_widgets.views.markup import Markup, svg_lines, svg_picture, svg_text, tag
 from jt_widgets.views.scenes.full_text import (

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import jt_widgets as jt
-from jt_widgets.support.monitor_size import MONITOR_WIDTH, PADDING
+from jt_widgets.model.monitor_size import MONITOR_WIDTH, PADDING
 from jt_widgets.views.panes import PANES
 
 LONG = "Очень длинное название переменной <b>&, которое не помещается в одну строку"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.editor.kinds import of_its_kind, with_parents_among
 from jt_widgets.model import DirectedNetwork, Factor, MarkovNetwork, Network, Node
+from jt_widgets.model.monitor_size import MONITOR_WIDTH
 from jt_widgets.model.numbers import read_by_state, with_edges_cleared
 from jt_widgets.structure.layout.layered import GAP_X
 from jt_widgets.support.errors import RequestError
 from jt_widgets.support.messages import say
-from jt_widgets.support.monitor_size import MONITOR_WIDTH
 from jt_widgets.support.names import unused_name, variable_listing
 
 _copied: list[tuple[Network, Sequence[str]]] = []

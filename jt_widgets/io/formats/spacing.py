@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.model import Position, Positions
-from jt_widgets.support.monitor_size import MOST_ROWS, ShownStates, monitor_height, monitor_size
+from jt_widgets.model.monitor_size import MOST_ROWS, monitor_height, monitor_size
+from jt_widgets.model.states import States
 
 # Room for an arrow between two monitors.
 _GAP = 24
@@ -72,7 +73,7 @@ class _PlacedFootprints:
         return None
 
 
-def spaced(positions: Positions, states: Mapping[str, ShownStates]) -> dict[str, Position]:
+def spaced(positions: Positions, states: Mapping[str, States]) -> dict[str, Position]:
     """Positions at which no monitors overlap. Those with no real place, or no room, are left out."""
     # Tools put every node that was never placed on one spot.
     uses = Counter(positions.values())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.model import Variable
+from jt_widgets.model.monitor_size import shows_mean
 from jt_widgets.queries import Posterior
 from jt_widgets.queries.analyses.common import ByVariable, mean_shift, total_variation
 from jt_widgets.queries.belief_text import mean_text
@@ -15,7 +16,6 @@ from jt_widgets.support.display import Records
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.support.messages import Titles
-from jt_widgets.support.monitor_size import shows_mean
 from jt_widgets.support.names import listing
 from jt_widgets.support.numerals import fixed_or_small, percentages, sure_digits
 

@@ -8,6 +8,7 @@ from jt_widgets.decisions.advice import Advice
 from jt_widgets.io.placement import placed
 from jt_widgets.model import Document
 from jt_widgets.model.evidence import finding_weights
+from jt_widgets.model.monitor_size import shows_mean
 from jt_widgets.model.series import at, steps_of
 from jt_widgets.queries import Posterior
 from jt_widgets.queries.belief_text import (
@@ -20,7 +21,6 @@ from jt_widgets.queries.belief_text import (
     moments_of,
     no_mean,
 )
-from jt_widgets.support.monitor_size import shows_mean
 from jt_widgets.support.numerals import about, amount, percentages
 from jt_widgets.views.course_steps import Strip
 from jt_widgets.views.displays.description_html import description_html

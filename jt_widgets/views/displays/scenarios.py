@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from jt_widgets.model import Scenario
+from jt_widgets.model.monitor_size import is_histogram, shows_mean
 from jt_widgets.model.series import Moment, at, steps_of
 from jt_widgets.queries import Posterior
 from jt_widgets.queries.analyses import compare
@@ -19,7 +20,6 @@ from jt_widgets.support.description import (
 )
 from jt_widgets.support.errors import Error
 from jt_widgets.support.messages import on_screen
-from jt_widgets.support.monitor_size import is_histogram, shows_mean
 from jt_widgets.support.numerals import about, amount, counted, marked, percentages
 from jt_widgets.support.progress import checkpoint
 from jt_widgets.views.displays.monitor_picture import method_sign

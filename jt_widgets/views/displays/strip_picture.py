@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from jt_widgets.model.monitor_size import MONITOR_WIDTH, PADDING, STRIP_HEIGHT, has_number_line
 from jt_widgets.model.states import States
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.monitor_size import MONITOR_WIDTH, PADDING, STRIP_HEIGHT, has_number_line
 from jt_widgets.views.course_steps import Strip
 from jt_widgets.views.markup import Markup, tag
 from jt_widgets.views.svg import ACCENT, FINDING, INK

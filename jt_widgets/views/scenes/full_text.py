@@ -6,7 +6,7 @@ from math import floor
 
 import numpy as np
 
-from jt_widgets.support.monitor_size import HEADER_HEIGHT, HISTOGRAM_ROWS, PADDING, ROW_HEIGHT
+from jt_widgets.model.monitor_size import HEADER_HEIGHT, HISTOGRAM_ROWS, PADDING, ROW_HEIGHT
 from jt_widgets.views.scenes.routing import routed
 from jt_widgets.views.scenes.scene import (
     DIAMOND_HEIGHT,

@@ -6,9 +6,9 @@ from math import prod
 from jt_widgets.compile.moralization import marriages
 from jt_widgets.io.placement import size_of
 from jt_widgets.model import InfluenceDiagram, Network, Node, Variable
+from jt_widgets.model.monitor_size import MONITOR_WIDTH, has_number_line
 from jt_widgets.model.previous import at_step
 from jt_widgets.model.variable import Role
-from jt_widgets.support.monitor_size import MONITOR_WIDTH, has_number_line
 from jt_widgets.support.numerals import counted
 from jt_widgets.views.scenes.number_line import number_line
 from jt_widgets.views.scenes.routing import routed

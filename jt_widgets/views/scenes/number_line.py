@@ -4,8 +4,8 @@ from math import isfinite
 
 import numpy as np
 
+from jt_widgets.model.monitor_size import MONITOR_WIDTH, is_histogram, shows_mean
 from jt_widgets.model.states import Bounds, States
-from jt_widgets.support.monitor_size import MONITOR_WIDTH, is_histogram, shows_mean
 from jt_widgets.support.numerals import amount
 from jt_widgets.views.scenes.scene import Histogram, NumberLine, text_width
 

@@ -9,7 +9,7 @@ import pytest
 import jt_widgets as jt
 from jt_widgets.io.formats import parse_document
 from jt_widgets.model import Document, Scenario
-from jt_widgets.support.monitor_size import monitor_size
+from jt_widgets.model.monitor_size import monitor_size
 
 
 def parsed(text, extension):
