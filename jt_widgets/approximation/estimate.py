@@ -43,14 +43,8 @@ class Estimate(NamedTuple):
 class _MarginalsOnly(NamedTuple):
     """The source of an approximate posterior, which knows the totals but no joint table."""
 
-    found_log_z: float
-    known_log_total: float
-
-    def log_z(self) -> float:
-        return self.found_log_z
-
-    def log_total(self) -> float:
-        return self.known_log_total
+    log_z: float
+    log_total: float
 
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         raise ApproximationError(

@@ -20,6 +20,8 @@ class OptimalStrategy:
     It is also the `PosteriorSource` of its posterior.
     """
 
+    log_total = 0.0
+
     def __init__(
         self,
         compiled: CompiledDiagram,
@@ -93,11 +95,9 @@ class OptimalStrategy:
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         return self._under_policies.source.joint(variables, work_limit)
 
+    @property
     def log_z(self) -> float:
         return self._under_policies.log_z
-
-    def log_total(self) -> float:
-        return 0.0
 
     @cached_property
     def _under_policies(self) -> Posterior:

@@ -32,6 +32,7 @@ class ExactSource(NamedTuple):
     log_weight: float
     rest: Part | None = None
 
+    @property
     def log_z(self) -> float:
         compiled, log_z = self.compiled, self.log_weight
         if self.rest:
@@ -44,6 +45,7 @@ class ExactSource(NamedTuple):
         # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
         return min(log_z, total) if self.evidence else total
 
+    @property
     def log_total(self) -> float:
         with suppress(TooLargeError):
             return self.compiled.total()

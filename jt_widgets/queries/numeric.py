@@ -282,16 +282,11 @@ class _NumericSource(NamedTuple):
     """What a numeric posterior needs to answer more: the cells' own source, and any runs."""
 
     network: DirectedNetwork
-    found_log_z: float
+    log_z: float
     exact: PosteriorSource | None
     runs: tuple[Mapping[str, Any], Array] | None
     simulated: frozenset[str]
-
-    def log_z(self) -> float:
-        return self.found_log_z
-
-    def log_total(self) -> float:
-        return 0.0
+    log_total: float = 0.0
 
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         if self.exact and self.simulated.isdisjoint(variables):

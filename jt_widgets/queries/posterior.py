@@ -36,8 +36,10 @@ class PosteriorSource(Protocol):
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         """Probabilities given the evidence, with one axis per variable."""
 
+    @property
     def log_z(self) -> float: ...
 
+    @property
     def log_total(self) -> float:
         """The log of the network's weight with no evidence."""
 
@@ -244,12 +246,12 @@ class Posterior(Immutable, Result, FrozenDict[Any]):
         A `Likelihood` enters at the scale given. `Marginal` findings lower it by the divergence that they
         cause: by nothing if they held already, and by as much as an observation if one is certain.
         """
-        return self.source.log_z()
+        return self.source.log_z
 
     @property
     def log_evidence_probability(self) -> float:
         """`log_z` less its value with no evidence, which is 0 in a Bayesian network."""
-        return self.log_z - self.source.log_total() if self.evidence else 0.0
+        return self.log_z - self.source.log_total if self.evidence else 0.0
 
     @property
     def evidence_probability(self) -> float:

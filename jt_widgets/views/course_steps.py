@@ -1,7 +1,7 @@
 """A document's course: one step of it as a posterior, and all its steps as strips."""
 
 from collections.abc import Mapping
-from typing import NoReturn, TypedDict
+from typing import NamedTuple, NoReturn, TypedDict
 
 import numpy as np
 
@@ -18,21 +18,15 @@ from jt_widgets.support.piecewise import Piecewise
 from jt_widgets.temporal import Course
 
 
-class _CourseSource:
+class _CourseSource(NamedTuple):
     """What a step's posterior asks its course for."""
 
-    def __init__(self, log_z: float) -> None:
-        self._log_z = log_z
+    log_z: float
+    log_total: float = 0.0
 
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> NoReturn:
         remedy = worded(python=" For a joint, query model.unroll(steps).", widget="")
         raise ModelError("A dynamic network is followed one variable at a time." + remedy)
-
-    def log_z(self) -> float:
-        return self._log_z
-
-    def log_total(self) -> float:
-        return 0.0
 
 
 class StepPosterior(Posterior):

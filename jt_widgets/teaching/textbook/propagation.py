@@ -191,10 +191,7 @@ class _FurtherQueries:
 
     network: Network
     evidence: Evidence
-    found_log_z: float
-
-    def log_z(self) -> float:
-        return self.found_log_z
+    log_z: float
 
     @cached_property
     def _tree(self) -> JunctionTree:
@@ -203,5 +200,6 @@ class _FurtherQueries:
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         return self._tree.query(self.evidence).joint(variables, work_limit=work_limit).values
 
+    @property
     def log_total(self) -> float:
         return self._tree.query().log_z if self.network.log_total is None else self.network.log_total
