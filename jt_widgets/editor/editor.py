@@ -3,23 +3,23 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from jt_widgets.approximation import ApproximationError
-from jt_widgets.editor.diagram_findings import without_invalid_findings
+from jt_widgets.compile.timeline import Timeline
 from jt_widgets.editor.learnt_origin import LearntOrigin, Upload
 from jt_widgets.editor.requests import Requests
 from jt_widgets.io.carry_over import carry_over
 from jt_widgets.io.placement import is_mostly_placed, placed, with_room_for_strips
-from jt_widgets.model import Document, Evidence, Marginal, Network
+from jt_widgets.model import Document, Evidence, InfluenceDiagram, Marginal, Network
 from jt_widgets.model.document import UNDO_STEPS
-from jt_widgets.model.evidence import describe_interventions
+from jt_widgets.model.evidence import describe_finding, describe_interventions
 from jt_widgets.model.previous import variable_and_step
 from jt_widgets.model.revision import StateNames, renames
 from jt_widgets.model.series import Moment, told
 from jt_widgets.support.errors import CycleError, Error, ImpossibleEvidenceError, RequestError
-from jt_widgets.support.messages import Titles, first_few, on_screen, say, together
-from jt_widgets.views.solved_document import SolvedDocument, SolverOptions, intervened, solve
+from jt_widgets.support.messages import Titles, first_few, named, on_screen, say, together
+from jt_widgets.views.solved_document import SolvedDocument, SolverOptions, intervened, solve, with_places
 
 Purpose: TypeAlias = Literal["learning", "validation", "series"]
 
@@ -67,7 +67,7 @@ class Editor:
         self.options = SolverOptions(memory_limit)
         self._past: deque[_Snapshot] = deque(maxlen=UNDO_STEPS)
         self._future: list[_Snapshot] = []
-        self.solution = self._settle(replace(document, network=placed(document.network)), None)
+        self.solution = self._settle(with_places(document), None)
 
     @property
     def document(self) -> Document:
@@ -93,10 +93,10 @@ class Editor:
     def edit(
         self,
         network: Network,
+        *remarks: str,
         names: Mapping[str, str] | None = None,
         states: StateNames | None = None,
         origin: LearntOrigin | None = None,
-        *,
         keeps_title: bool = True,
     ) -> None:
         """Take an edited network. `names` and `states` say what was renamed, for findings to follow.
@@ -116,6 +116,7 @@ class Editor:
             origin = None
         self._advance(self._settle(document, self.solution, *lost), origin)
         self.layout_number += is_resized
+        self.remark(*remarks)
 
     def assign(self, network: Network, origin: LearntOrigin | None = None) -> None:
         """Take a network from outside. Variables that it does not place stay where they were."""
@@ -123,14 +124,12 @@ class Editor:
         kept = {name: xy for name, xy in self.network.positions.items() if name in network}
         network = network.with_positions({**kept, **network.positions})
         is_new = 2 * (len(kept) + len(names)) < len(network) or not is_mostly_placed(network)
-        self.edit(placed(network), names, states, origin, keeps_title=False)
+        self.edit(placed(network), names=names, states=states, origin=origin, keeps_title=False)
         self.layout_number += is_new
 
     def open(self, document: Document, origin: LearntOrigin | None = None) -> None:
         """Replace the whole document, as one step that can be undone."""
-        self._advance(
-            self._settle(replace(document, network=placed(document.network)), self.solution), origin
-        )
+        self._advance(self._settle(with_places(document), self.solution), origin)
         self.layout_number += 1
 
     def commit(self, document: Document, *remarks: str) -> None:
@@ -220,14 +219,11 @@ class Editor:
         """Restore a snapshot, and return one of what it replaces."""
         left = _Snapshot(self.document, self.origin)
         self.solution, self.origin = self._settle(step.document, self.solution), step.origin
-        self._refit_after(left.document)
-        return left
-
-    def _refit_after(self, left: Document) -> None:
-        """Have the view fit the network again if most of it has moved, as when undoing a new layout."""
-        before, after = left.network.positions, self.network.positions
+        # The view fits the network again if most of it has moved, as when undoing a new layout.
+        before, after = left.document.network.positions, self.network.positions
         stayed = sum(before.get(name) == position for name, position in after.items())
         self.layout_number += len(after) > 3 and 2 * stayed < len(after)
+        return left
 
     def _advance(self, solution: SolvedDocument, origin: LearntOrigin | None, *between: Document) -> None:
         """Take a solved document, with an undo step if anything differs and one for each of `between`."""
@@ -257,6 +253,31 @@ class Editor:
         return solution
 
 
+def without_invalid_findings(document: Document, changed: str | None = None) -> tuple[Document, list[str]]:
+    """The document without the findings that its diagram no longer allows, and a sentence for each.
+
+    The finding on `changed` is the user's latest word, so it stays, to be taken or refused. If that is a
+    decision, what was seen after its old option goes.
+    """
+    if not (document.evidence and (document.network.decisions or document.network.utilities)):
+        return document, []
+    diagram = cast(InfluenceDiagram, document.network.do(document.interventions))
+    evidence, causes, remarks = {}, Timeline(diagram).causes, list[str]()
+    made = {name for name, found in document.evidence.items() if isinstance(found, str)}
+    for name, found in document.evidence.items():
+        objection = diagram[name].objection_to(found)
+        reason = objection and f"a {diagram[name].role} {objection}"
+        if not reason and (unsettled := sorted(causes[name] - (made - {changed}) - {name})):
+            now = "has changed" if unsettled[0] in made else "is open"
+            reason = say("it depends on the decision {}, which {}", named(unsettled[0]), now)
+        if name == changed or not reason:
+            evidence[name] = found
+            continue
+        finding = describe_finding(name, found, diagram.states[name])
+        remarks.append(say("The finding {} was dropped: {}.", finding, reason))
+    return (replace(document, evidence=evidence) if remarks else document), remarks
+
+
 def _newest(document: Document, conflict: frozenset[str]) -> Evidence:
     """The newest finding of a conflict, and the rest of its series, which might take a run for each step."""
     place = document.network.finding_place
@@ -266,10 +287,6 @@ def _newest(document: Document, conflict: frozenset[str]) -> Evidence:
         for key, found in document.evidence.items()
         if place(key)[0] == name and (place(key)[1] or 0) >= (first or 0)
     }
-
-
-def without(evidence: Evidence, name: str) -> Evidence:
-    return {other: finding for other, finding in evidence.items() if other != name}
 
 
 def _implies(possible: Evidence, part: Evidence) -> bool:

@@ -1,6 +1,6 @@
 """The findings of a document with time, which have the names of `unroll`, as series and step by step."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,10 +44,16 @@ def at(document: Document, step: int) -> Document:
     return replace(document, evidence={name: found for (name, own), found in places if own in (step, None)})
 
 
-def without_series(document: Document, name: str) -> Evidence:
-    """The findings on all other variables."""
-    place = document.network.finding_place
-    return {key: found for key, found in document.evidence.items() if place(key)[0] != name}
+def cleared(document: Document, names: Container[str], step: int | None = None) -> Document:
+    """The document without these variables' interventions, and their findings at one step or at all."""
+
+    def is_cleared(key: str) -> bool:
+        name, own = document.network.finding_place(key)
+        return name in names and (step is None or own in (step, None))
+
+    evidence = {key: found for key, found in document.evidence.items() if not is_cleared(key)}
+    forced = {name: state for name, state in document.interventions.items() if name not in names}
+    return replace(document, evidence=evidence, interventions=forced)
 
 
 def told(network: Network, evidence: Evidence) -> list[tuple[str, int | None, str]]:

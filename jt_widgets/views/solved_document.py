@@ -1,5 +1,6 @@
 """Solving a document: the tree and the beliefs that its panes show, reusing the last ones."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,12 +11,13 @@ from jt_widgets.compile.step_tree import StepTree
 from jt_widgets.decisions.advice import Advice
 from jt_widgets.decisions.solution import solution_of
 from jt_widgets.decisions.strong_tree import StrongTree
+from jt_widgets.io.placement import placed
 from jt_widgets.model import Document, DynamicNetwork, Evidence, InfluenceDiagram, Network
 from jt_widgets.model.diagram import with_any_decisions
 from jt_widgets.model.series import Moment, series_of, steps_of
 from jt_widgets.queries import DEFAULT_WORK_LIMIT, JunctionTree, Posterior
 from jt_widgets.queries.separator_gauge import SeparatorGauge
-from jt_widgets.support.errors import Error, ImpossibleEvidenceError, TooLargeError
+from jt_widgets.support.errors import Error, ImpossibleEvidenceError, RequestError, TooLargeError
 from jt_widgets.support.messages import say, worded
 from jt_widgets.support.progress import checkpoint
 from jt_widgets.temporal import Course, track
@@ -98,31 +100,56 @@ class SolvedDocument:
 
     @property
     def strips(self) -> list[Strip]:
-        return (
-            strips(self.course, self.document, self.moment.is_smoothed) if self.course and self.moment else []
-        )
+        if not (self.course and self.moment):
+            return []
+        return strips(self.course, self.document, self.moment.is_smoothed)
 
     @property
     def reason(self) -> str:
         """Why there is no answer, as a message that can still be worded for the screen."""
         return say("{}", self.problem)
 
+    @property
+    def answer(self) -> Posterior:
+        """The posterior, or an error that says why there is none."""
+        if self.posterior is None:
+            raise RequestError(self.reason)
+        return self.posterior
+
+    def failed(self, problem: Error) -> "SolvedDocument":
+        """This with a problem to show. Impossible findings raise instead, to be refused or dropped."""
+        if isinstance(problem, ImpossibleEvidenceError):
+            raise problem
+        return replace(self, problem=problem.with_traceback(None))
+
+
+def unsolved(document: Document, memory_limit: float | None = None) -> SolvedDocument:
+    """A document's trees without any query, which is enough to draw its structure."""
+    network = intervened(document)
+    if isinstance(network, DynamicNetwork):
+        return SolvedDocument(document, network, JunctionTree(network.template), moment=Moment())
+    # A click must never start a long run unasked, so these trees do not condition.
+    if isinstance(network, InfluenceDiagram):
+        tree = JunctionTree(with_any_decisions(network), memory_limit=memory_limit, work_limit=0)
+        return SolvedDocument(document, network, tree, strong=StrongTree(network))
+    tree = JunctionTree(network, document.order, memory_limit=memory_limit, work_limit=0)
+    return SolvedDocument(document, network, tree)
+
 
 def solve(document: Document, previous: SolvedDocument | None, options: SolverOptions) -> SolvedDocument:
     """Solve a document, reusing what `previous` worked out. Impossible findings raise `EvidenceError`."""
-    if isinstance(document.network, DynamicNetwork):
-        return _follow(document, previous, options)
-    is_diagram = isinstance(document.network, InfluenceDiagram)
-    if previous and (previous.moment or is_diagram != (previous.strong is not None)):
+    if previous and type(previous.network) is not type(document.network):
         previous = None
-    solution = (_decide if is_diagram else _solve)(document, previous, options)
+    if isinstance(document.network, DynamicNetwork):
+        solution = _follow(document, previous, options)
+    elif isinstance(document.network, InfluenceDiagram):
+        solution = _decide(document, previous, options)
+    else:
+        solution = _solve(document, previous, options)
+        solution = replace(solution, change=previous and _last_change(previous, solution))
     # Stop may have been pressed during the last stretch of the work.
     checkpoint()
-    return (
-        replace(solution, change=_last_change(previous, solution))
-        if previous and not is_diagram
-        else solution
-    )
+    return solution
 
 
 def _last_change(previous: SolvedDocument, solution: SolvedDocument) -> Change | None:
@@ -144,103 +171,82 @@ def _solve(document: Document, previous: SolvedDocument | None, options: SolverO
     # The method may have been chosen for another network.
     if options.fallback in METHODS and options.fallback not in methods_for(document.network):
         options = replace(options, fallback=None)
-    solution = _with_prior(document, previous, options)
-    question = (document.evidence, options.fallback)
+    solution, evidence = _with_prior(document, previous, options), document.evidence
     if (
         previous
         and solution.tree is previous.tree
-        and question == (previous.document.evidence, previous.fallback)
+        and (evidence, options.fallback) == (previous.document.evidence, previous.fallback)
     ):
         return replace(previous, document=document, network=solution.network)
     try:
-        return replace(solution, posterior=solution.tree.query(document.evidence))
+        return replace(solution, posterior=solution.tree.query(evidence))
     except TooLargeError as refusal:
-        return _by_fallback(replace(solution, is_too_large=True), refusal, options)
-    except ImpossibleEvidenceError:
-        raise
+        return _by_fallback(replace(solution, is_too_large=True), refusal)
     except Error as problem:
-        return replace(solution, problem=problem.with_traceback(None))
+        return solution.failed(problem)
 
 
 def _with_prior(
     document: Document, previous: SolvedDocument | None, options: SolverOptions
 ) -> SolvedDocument:
-    network = intervened(document)
     if previous is None or previous.document.order != document.order:
-        # A click must never start a long run unasked, so this tree does not condition.
-        tree = JunctionTree(network, order=document.order, memory_limit=options.memory_limit, work_limit=0)
-    elif _same_model(network, previous.network):
+        start = unsolved(document, options.memory_limit)
+    elif _same_model(network := intervened(document), previous.network):
         return SolvedDocument(document, network, previous.tree, previous.prior, fallback=options.fallback)
     else:
-        tree = previous.tree.with_network(network)
-    try:
-        prior = tree.query({})
-    except Error:
-        prior = None
-    return SolvedDocument(document, network, tree, prior, fallback=options.fallback)
+        start = SolvedDocument(document, network, previous.tree.with_network(network))
+    with suppress(Error):
+        start = replace(start, prior=start.tree.query({}))
+    return replace(start, fallback=options.fallback)
 
 
-def _by_fallback(solution: SolvedDocument, refusal: TooLargeError, options: SolverOptions) -> SolvedDocument:
+def _by_fallback(solution: SolvedDocument, refusal: TooLargeError) -> SolvedDocument:
     evidence = solution.document.evidence
     try:
-        if options.fallback == CONDITIONING:
-            exact = solution.tree.query(evidence, work_limit=DEFAULT_WORK_LIMIT)
-            return replace(solution, posterior=exact)
-        if options.fallback is not None:
-            return replace(solution, posterior=approximate(solution.network, evidence, options.fallback))
+        if solution.fallback == CONDITIONING:
+            return replace(solution, posterior=solution.tree.query(evidence, work_limit=DEFAULT_WORK_LIMIT))
+        if solution.fallback is not None:
+            return replace(solution, posterior=approximate(solution.network, evidence, solution.fallback))
         some = solution.tree.affordable(evidence)
-    except ImpossibleEvidenceError:
-        raise
     except Error as problem:
-        return replace(solution, problem=problem.with_traceback(None))
+        return solution.failed(problem)
     # The prior is not worth a second wait.
     solution = replace(solution, posterior=some, prior=solution.prior if evidence else some)
     if some and len(some) == len(solution.network):
         return replace(solution, is_too_large=False)
-    return replace(solution, problem=refusal.with_traceback(None))
+    return solution.failed(refusal)
 
 
 def _decide(document: Document, previous: SolvedDocument | None, options: SolverOptions) -> SolvedDocument:
-    diagram = intervened(document)
-    assert isinstance(diagram, InfluenceDiagram)
-    if previous and _same_model(diagram, previous.network):
-        start = replace(previous, document=document, network=diagram)
-        if document.evidence == previous.document.evidence:
-            return start
+    if previous and _same_model(diagram := intervened(document), previous.network):
+        start, answered = replace(previous, document=document, network=diagram), previous.document.evidence
     else:
-        # As for a network, a click must never start a long run unasked.
-        tree = JunctionTree(with_any_decisions(diagram), memory_limit=options.memory_limit, work_limit=0)
-        start = _under_best_policies(SolvedDocument(document, diagram, tree, strong=StrongTree(diagram)), {})
+        start, answered = _under_best_policies(unsolved(document, options.memory_limit), {}), {}
         start = replace(start, prior=start.posterior)
-        if not document.evidence:
-            return start
-    return _under_best_policies(start, document.evidence)
+    return start if document.evidence == answered else _under_best_policies(start, document.evidence)
 
 
 def _under_best_policies(start: SolvedDocument, evidence: Evidence) -> SolvedDocument:
     assert start.strong is not None
-    diagram = start.strong.network
+    diagram, solution = start.strong.network, replace(start, posterior=None, advice=None, problem=None)
     CompiledDiagram.of(diagram).timeline.check_findings(evidence)
     try:
         # Not `solve`, which would warn of the unfilled rows that the canvas marks.
         best = solution_of(diagram, evidence, start.tree.memory_limit)
-        tree = start.tree.with_network(best.network)
-    except ImpossibleEvidenceError:
-        raise
+        solution = replace(solution, tree=start.tree.with_network(best.network))
     except Error as problem:
-        return replace(start, posterior=None, advice=None, problem=problem.with_traceback(None))
+        return solution.failed(problem)
     try:
-        posterior = tree.query(evidence)
+        solution = replace(solution, posterior=solution.tree.query(evidence))
     except Error as problem:
-        refusal = problem.with_traceback(None)
-        return replace(start, tree=tree, posterior=None, advice=Advice(best, None), problem=refusal)
-    return replace(start, tree=tree, posterior=posterior, advice=Advice(best, posterior), problem=None)
+        solution = replace(solution, problem=problem.with_traceback(None))
+    return replace(solution, advice=Advice(best, solution.posterior))
 
 
 def _follow(document: Document, previous: SolvedDocument | None, options: SolverOptions) -> SolvedDocument:
-    model, steps = intervened(document), steps_of(document)
+    start, steps = unsolved(document), steps_of(document)
+    model = start.network
     assert isinstance(model, DynamicNetwork)
-    start = replace(_one_step(document, model), moment=options.moment)
     if (
         previous
         and previous.course
@@ -262,21 +268,13 @@ def _follow(document: Document, previous: SolvedDocument | None, options: Solver
     try:
         check_steps(steps)
         prior = start.prior_course or course({})
-        start = replace(
+        solved = replace(
             start, prior_course=prior, course=course(document.evidence) if document.evidence else prior
         )
         # Both kinds of belief are worked out now, so that the switch between them solves nothing.
-        solution = start.at(Moment(is_smoothed=not options.moment.is_smoothed)).at(options.moment)
-    except ImpossibleEvidenceError:
-        raise
+        return solved.at(Moment(is_smoothed=not options.moment.is_smoothed)).at(options.moment)
     except Error as problem:
-        return replace(start, course=None, problem=problem.with_traceback(None)).at(options.moment)
-    checkpoint()
-    return solution
-
-
-def _one_step(document: Document, model: DynamicNetwork) -> SolvedDocument:
-    return SolvedDocument(document, model, JunctionTree(model.template))
+        return start.failed(problem).at(options.moment)
 
 
 def check_steps(steps: int) -> None:
@@ -292,16 +290,9 @@ def intervened(document: Document) -> Network:
     return document.network.do(document.interventions)
 
 
-def unsolved(document: Document) -> SolvedDocument:
-    """A document's trees without any query, which is enough to draw its structure."""
-    network = document.network
-    if isinstance(network, InfluenceDiagram):
-        return SolvedDocument(
-            document, network, JunctionTree(with_any_decisions(network)), strong=StrongTree(network)
-        )
-    if isinstance(network, DynamicNetwork):
-        return replace(_one_step(document, network), moment=Moment())
-    return SolvedDocument(document, network, JunctionTree(network, document.order))
+def with_places(document: Document) -> Document:
+    """The document with a position for every variable."""
+    return replace(document, network=placed(document.network))
 
 
 def _same_model(a: Network, b: Network) -> bool:

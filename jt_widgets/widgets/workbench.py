@@ -23,7 +23,7 @@ from jt_widgets.io.linked_file import LinkedFile
 from jt_widgets.io.saving import save_over
 from jt_widgets.learning import Learnt
 from jt_widgets.model import BayesianNetwork, Document, Evidence, Network, Scenario
-from jt_widgets.model.series import series_of, steps_of
+from jt_widgets.model.series import cleared, series_of, steps_of
 from jt_widgets.queries import JunctionTree, Posterior
 from jt_widgets.structure import Order
 from jt_widgets.support.arguments import whole_number
@@ -301,8 +301,5 @@ def _as_document(source: object) -> Document:
 
 def _with_evidence(editor: Editor, evidence: Mapping[Any, object] | None) -> Document:
     """A finding takes the place of an intervention on the same variable."""
-    document = editor.document
-    findings = checked_findings(document.network, evidence)
-    observed = series_of(document.network, findings)
-    forced = {name: state for name, state in document.interventions.items() if name not in observed}
-    return replace(document, evidence=findings, interventions=forced)
+    findings = checked_findings(editor.network, evidence)
+    return replace(cleared(editor.document, series_of(editor.network, findings)), evidence=findings)

@@ -30,10 +30,7 @@ def read_belief(editor: Editor, variables: list[str]) -> Description:
     """The joint posterior of a clique or separator. A large one is cut to its most probable rows."""
     if editor.solution.moment:
         raise RequestError("With time, only single variables have beliefs. Read them on the monitors.")
-    posterior = editor.solution.posterior
-    if posterior is None:
-        raise RequestError(editor.solution.reason)
-    states = [editor.network[name].states for name in variables]
+    posterior, states = editor.solution.answer, [editor.network[name].states for name in variables]
     cells = prod(map(len, states))
     if cells > _MOST_BELIEF_CELLS:
         raise TooLargeError(

@@ -94,8 +94,8 @@ def set_equation(editor: Editor, name: str, text: str, edges: str) -> EquationFa
                     "end": error.end,
                     "strangers": _strangers(network, node, text) if error.owner else [],
                 }
-    editor.edit(with_room(network, editor.network), states={variable: successors(name, node.states, states)})
-    editor.remark(*remarks, *lost)
+    moved = {variable: successors(name, node.states, states)}
+    editor.edit(with_room(network, editor.network), *remarks, *lost, states=moved)
     return None
 
 

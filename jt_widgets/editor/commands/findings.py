@@ -6,11 +6,10 @@ from functools import partial
 from itertools import accumulate
 from typing import Literal
 
-from jt_widgets.editor.diagram_findings import without_invalid_findings
-from jt_widgets.editor.editor import REQUESTS, Editor, Notice, without
+from jt_widgets.editor.editor import REQUESTS, Editor, Notice, without_invalid_findings
 from jt_widgets.model import Document, Finding, Likelihood, Marginal
 from jt_widgets.model.evidence import check_spelling, checked_evidence, ruled_out, shown_finding
-from jt_widgets.model.series import without_series
+from jt_widgets.model.series import cleared
 from jt_widgets.support.errors import EvidenceError, RequestError
 from jt_widgets.support.messages import first_few, named, say
 from jt_widgets.support.numbers import parse_number
@@ -45,7 +44,7 @@ def toggled(document: Document, click: tuple[str, str], step: int = 0) -> Docume
     given = document.evidence.get(document.network.name_at(name, step), document.interventions.get(name))
     is_set = given is not None and shown_finding(given, document.network.states[name]) == state
     if name in document.interventions and not is_set:
-        return _with(document, name, forced=state)
+        return _forced(document, name, state)
     return _with(document, name, None if is_set else state, step)
 
 
@@ -77,7 +76,7 @@ def set_soft_finding(
 @REQUESTS.add
 def intervene(editor: Editor, name: str, state: str) -> None:
     check_spelling(editor.network, {name: state})
-    editor.observe(_with(editor.document, name, forced=state))
+    editor.observe(_forced(editor.document, name, state))
 
 
 @REQUESTS.add
@@ -89,15 +88,21 @@ def enter_value(editor: Editor, name: str, text: str, how: Literal["observed", "
     found = checked_evidence(editor.network, {name: text}).get(variable.name)
     value = found if isinstance(found, float) else variable.state(text, EvidenceError)
     if how == "intervened":
-        editor.observe(_with(editor.document, variable.name, forced=value))
+        editor.observe(_forced(editor.document, variable.name, value))
     else:
         _observe(editor, variable.name, _with(editor.document, variable.name, value, editor.step))
 
 
 @REQUESTS.add
 def retract(editor: Editor, name: str) -> None:
+    retract_steps(editor, name, editor.step)
+
+
+@REQUESTS.add
+def retract_steps(editor: Editor, name: str, step: int | None) -> None:
+    """Retract a variable's intervention, or its findings at one step or at all."""
     # Lifting an intervention can make other findings impossible.
-    editor.commit(_with(editor.document, editor.network[name].name, step=editor.step))
+    editor.commit(cleared(editor.document, {editor.network[name].name}, step))
 
 
 @REQUESTS.add
@@ -114,20 +119,15 @@ def _observe(editor: Editor, name: str, document: Document) -> None:
         editor.remark(first_few(remarks))
 
 
-def _with(
-    document: Document,
-    name: str,
-    finding: Finding | None = None,
-    step: int = 0,
-    forced: str | float | None = None,
-) -> Document:
-    """The document with a finding on `name`, an intervention, or neither. The newest finding stands last."""
-    key = document.network.name_at(name, step)
-    # An intervention holds at every step.
-    evidence = dict(without(document.evidence, key) if forced is None else without_series(document, name))
-    interventions = {other: state for other, state in document.interventions.items() if other != name}
-    if finding is not None:
-        evidence[key] = finding
-    if forced is not None:
-        interventions[name] = forced
-    return replace(document, evidence=evidence, interventions=interventions)
+def _with(document: Document, name: str, finding: Finding | None, step: int) -> Document:
+    """The document with this finding on `name`, or with none. The newest finding stands last."""
+    document = cleared(document, {name}, step)
+    if finding is None:
+        return document
+    return replace(document, evidence={**document.evidence, document.network.name_at(name, step): finding})
+
+
+def _forced(document: Document, name: str, value: str | float) -> Document:
+    """The document with an intervention, which holds at every step."""
+    document = cleared(document, {name})
+    return replace(document, interventions={**document.interventions, name: value})

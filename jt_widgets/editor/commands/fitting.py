@@ -83,8 +83,7 @@ def fit_upload(
         )
     except Error as error:
         return on_screen(error, editor.network.titles)
-    editor.edit(fitted.network)
-    editor.remark(fitted.outline, "Undo brings the old tables back.")
+    editor.edit(fitted.network, fitted.outline, "Undo brings the old tables back.")
     # The list may be long, so it goes below whatever the edit itself had to say.
     if editor.notice and (rows := fitted.empty_rows_text(_MOST_NAMED_ROWS, "\n")):
         editor.notice = Notice(f"{editor.notice.text}\n{on_screen(rows, editor.network.titles)}")

@@ -49,8 +49,7 @@ def add_state(editor: Editor, name: str) -> None:
     check_state_count(network, name, len(states) + 1)
     taken = {*states, *(f"state{number}" for number in range(len(states) + 1))}
     network, remarks = network.restated(name, [*states, unused_name("state", taken)])
-    editor.edit(network)
-    editor.remark(*remarks)
+    editor.edit(network, *remarks)
 
 
 @REQUESTS.edit

@@ -112,8 +112,7 @@ def _set_states(editor: Editor, network: Network, name: str, new: States) -> Non
     elif not old.is_quantity and (renamed := [state for state in old if moved.get(state, state) != state]):
         after = [moved[state] for state in renamed]
         remarks.append(say("In {}, the states {} became {}.", named(name), listing(renamed), listing(after)))
-    editor.edit(with_room(network, editor.network), states={name: moved})
-    editor.remark(*remarks)
+    editor.edit(with_room(network, editor.network), *remarks, states={name: moved})
 
 
 def _kind(states: States) -> ValueKind:

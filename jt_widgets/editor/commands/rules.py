@@ -64,8 +64,7 @@ def set_table_kind(editor: Editor, name: str, kind: str) -> None:
     node = node_of(editor, name)
     if node.rule.entry and kind == "table":
         network, remarks = with_full_table(editor.network, node)
-        editor.edit(network)
-        editor.remark(*remarks)
+        editor.edit(network, *remarks)
         return
     _chance_node(editor, name)
     rule = RULES[kind].nearest(drawn_table(node), node.family) if kind in RULES else None

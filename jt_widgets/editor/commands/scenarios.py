@@ -10,14 +10,13 @@ from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.model import Document, Evidence, Network, Scenario
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.series import Moment, series_of, steps_of
-from jt_widgets.queries import Posterior
 from jt_widgets.queries.analyses import compare
-from jt_widgets.support.description import Description, ResultCell, description, strong_cell
+from jt_widgets.support.description import Description, description, strong_cell
 from jt_widgets.support.errors import Error, EvidenceError, RequestError
 from jt_widgets.support.messages import named, say
 from jt_widgets.support.names import as_name
 from jt_widgets.support.numerals import about
-from jt_widgets.views.solved_document import intervened, solve
+from jt_widgets.views.solved_document import SolverOptions, solve
 
 
 def checked_scenarios(network: Network, given: object) -> dict[str, Scenario]:
@@ -54,12 +53,9 @@ def checked_findings(network: Network, given: object) -> Evidence:
 def save_scenario(editor: Editor, title: str) -> None:
     document, title = editor.document, as_name(title.strip(), "A scenario's name")
     scenario = Scenario(document.evidence, document.interventions)
-    remarks = (
-        [f"The scenario {title!r} was replaced."]
-        if document.scenarios.get(title, scenario) != scenario
-        else []
-    )
-    editor.commit(replace(document, scenarios={**document.scenarios, title: scenario}), *remarks)
+    editor.commit(replace(document, scenarios={**document.scenarios, title: scenario}))
+    if document.scenarios.get(title, scenario) != scenario:
+        editor.remark(f"The scenario {title!r} was replaced.")
 
 
 @REQUESTS.add
@@ -76,46 +72,21 @@ def delete_scenario(editor: Editor, title: str) -> None:
 @REQUESTS.add
 def compare_scenario(editor: Editor, title: str) -> Description:
     """A scenario's beliefs beside the present ones. js/src/page/beliefs.ts has a twin of this."""
-    document = editor.document
-    now = (
-        _at_moment(editor, document)
-        if editor.solution.moment
-        else solved_tree(editor).query(document.evidence)
-    )
-    then, utilities = _answer(editor, _switched(document, title))
+    now, document = editor.solution, editor.document
+    if not now.moment:
+        solved_tree(editor)
+    # In a diagram, the scenario has its own policies.
+    options = SolverOptions(editor.options.memory_limit, moment=now.moment or Moment())
+    then = solve(replace(_switched(document, title), steps=steps_of(document)), now, options)
+    if then.problem:
+        raise RequestError(then.reason)
     present = Scenario(document.evidence, document.interventions)
     name = next((name for name, scenario in document.scenarios.items() if scenario == present), "now")
-    parts = compare(now, then).describe((name, title))["parts"]
-    if utilities and parts[0]["kind"] == "table":
-        cells: list[ResultCell] = [strong_cell("Maximum expected utility"), *utilities, ""]
-        parts[0]["rows"].insert(0, {"cells": cells})
-    return description(*parts, marks={"beside": (title, then.flat.tolist())})
-
-
-def _answer(editor: Editor, other: Document) -> tuple[Posterior, list[str]]:
-    """A scenario's posterior. In a diagram it has its own policies, and both expected utilities follow."""
-    tree, advice = editor.solution.tree, editor.solution.advice
-    if editor.solution.moment:
-        return _at_moment(editor, other), []
-    if advice is None:
-        if other.interventions != editor.document.interventions:
-            tree = tree.with_network(intervened(other))
-        return tree.query(other.evidence), []
-    then = solve(other, editor.solution, editor.options)
-    if then.posterior is None or then.advice is None:
-        raise RequestError(then.reason)
-    return then.posterior, [about(side.expected_utility, side.error) for side in (advice, then.advice)]
-
-
-def _at_moment(editor: Editor, document: Document) -> Posterior:
-    """The marginals at the picked step, under a document's findings."""
-    document = replace(document, steps=steps_of(editor.document))
-    solution = solve(
-        document, editor.solution, replace(editor.options, moment=editor.solution.moment or Moment())
-    )
-    if solution.posterior is None:
-        raise RequestError(solution.reason)
-    return solution.posterior
+    parts = compare(now.answer, then.answer).describe((name, title))["parts"]
+    if now.advice and then.advice and parts[0]["kind"] == "table":
+        utilities = (about(side.expected_utility, side.error) for side in (now.advice, then.advice))
+        parts[0]["rows"].insert(0, {"cells": [strong_cell("Maximum expected utility"), *utilities, ""]})
+    return description(*parts, marks={"beside": (title, then.answer.flat.tolist())})
 
 
 def _switched(document: Document, title: str) -> Document:

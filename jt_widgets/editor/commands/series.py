@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from jt_widgets.editor.editor import REQUESTS, Editor, without
+from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.io.tables import Cases, read_cases
 from jt_widgets.model import Evidence, Network
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.series import Moment, steps_of, without_series
+from jt_widgets.model.series import Moment, cleared, steps_of
 from jt_widgets.support.errors import EvidenceError, RequestError
 from jt_widgets.support.messages import named, say
 from jt_widgets.support.numerals import counted
@@ -29,18 +29,6 @@ def set_steps(editor: Editor, text: str) -> None:
     if (needed := steps_of(document)) > steps:
         raise RequestError(f"The findings reach step {needed - 1}, so they need {needed:,} steps.")
     editor.commit(document)
-
-
-@REQUESTS.add
-def retract_steps(editor: Editor, name: str, step: int | None) -> None:
-    """Retract a variable's finding at one step, or else all that is set on it."""
-    document, name = editor.document, editor.network[name].name
-    if step is not None:
-        evidence = without(document.evidence, editor.network.name_at(name, step))
-        editor.commit(replace(document, evidence=evidence))
-        return
-    forced = {other: state for other, state in document.interventions.items() if other != name}
-    editor.commit(replace(document, evidence=without_series(document, name), interventions=forced))
 
 
 @REQUESTS.add
@@ -71,14 +59,9 @@ def _read(network: Network, table: object) -> tuple[Cases, Evidence]:
 def _take(editor: Editor, cases: Cases, findings: Evidence) -> None:
     if not findings:
         raise EvidenceError("The series has only gaps, so nothing was changed.")
-    document = editor.document
-    for name in cases.states:
-        document = replace(document, evidence=without_series(document, name))
-    forced = {name: state for name, state in document.interventions.items() if name not in cases.states}
+    document = cleared(editor.document, cases.states)
     steps = max(document.steps, cases.row_count)
-    editor.observe(
-        replace(document, evidence={**document.evidence, **findings}, interventions=forced, steps=steps)
-    )
+    editor.observe(replace(document, evidence={**document.evidence, **findings}, steps=steps))
     unused = f" {counted(len(cases.unused), 'column')} matched no variable." * bool(cases.unused)
     editor.remark(f"The series has {counted(cases.row_count, 'step')}.{unused}")
 

@@ -15,7 +15,7 @@ from jt_widgets.support.numerals import amount, marked, percentages
 @REQUESTS.add
 def read_above(editor: Editor, name: str, text: str) -> str:
     """The chance that a variable is above a typed value, such as "19.6%"."""
-    marginal = _marginal(editor, name)
+    marginal = editor.solution.answer[name]
     chance = marginal.above(_typed(text, marginal.states.unit))
     error = _error_of(marginal, chance)
     return marked(_sign(editor, marginal), percentages([chance, 1 - chance], [error, error])[0])
@@ -24,7 +24,7 @@ def read_above(editor: Editor, name: str, text: str) -> str:
 @REQUESTS.add
 def read_quantile(editor: Editor, name: str, text: str) -> str:
     """The value that has a typed percentage of the probability at or below it, such as "326 k€"."""
-    marginal, share = _marginal(editor, name), _typed(text, "%") / 100
+    marginal, share = editor.solution.answer[name], _typed(text, "%") / 100
     if not 0 < share < 1:
         raise RequestError("Give a percentage between 0 and 100.")
     value, error = marginal.quantile(share), inf
@@ -35,12 +35,6 @@ def read_quantile(editor: Editor, name: str, text: str) -> str:
     spread = moments[1] if (moments := moments_of(marginal)) else inf
     number = amount(value, min(spread, abs(value)) if marginal.states.edges else 0, error)
     return f"{_sign(editor, marginal)}{number} {marginal.states.unit}".rstrip()
-
-
-def _marginal(editor: Editor, name: str) -> Distribution:
-    if editor.solution.posterior is None:
-        raise RequestError(editor.solution.reason)
-    return editor.solution.posterior[name]
 
 
 def _typed(text: str, unit: str) -> float:
