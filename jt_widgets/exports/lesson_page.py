@@ -3,14 +3,14 @@
 import json
 from collections.abc import Sequence
 from itertools import islice
-from typing import Generic, TypedDict, TypeVar
+from typing import TypedDict
 
 from jt_widgets.exports.html_file import html_file
 from jt_widgets.support.errors import TooLargeError
 from jt_widgets.support.numerals import count
 from jt_widgets.teaching import Trace
 from jt_widgets.teaching.named_table import NamedTable
-from jt_widgets.teaching.questions import TOLERANCE, EdgeQuestion, Question, VariableQuestion
+from jt_widgets.teaching.questions import TOLERANCE, Question
 from jt_widgets.teaching.step import TraceStep
 from jt_widgets.views.displays import lesson_views as views
 from jt_widgets.views.scenes.lesson_scenes import Stage, box_id
@@ -20,8 +20,6 @@ _MOST_STEPS = 1000
 _MOST_CELLS = 50_000
 # Steps times variables, since every step has its own pictures and lists.
 _MOST_DRAWN = 100_000
-
-T = TypeVar("T")
 
 
 class LessonTable(TypedDict):
@@ -36,19 +34,6 @@ class LessonCell(TypedDict):
 
     arithmetic: str
     sources: list[list[int]]
-
-
-class NumberAnswer(TypedDict):
-    """The right answer to an exercise that asks for numbers."""
-
-    numbers: list[float]
-    isSigned: bool
-
-
-class EdgeAnswer(TypedDict):
-    """The right answer to an exercise that asks for edges."""
-
-    edges: Sequence[tuple[str, str]]
 
 
 class LessonView(TypedDict):
@@ -66,7 +51,7 @@ class LessonStep(TypedDict):
 
     worked: LessonView
     asked: LessonView | None
-    answer: NumberAnswer | EdgeAnswer | list[str] | None
+    answer: Sequence[float] | Sequence[tuple[str, str]] | Sequence[str] | None
     tables: list[int]
     cells: list[LessonCell]
     about: str | None
@@ -95,13 +80,13 @@ def lesson_data(trace: Trace, start: int, is_exercise: bool) -> LessonData:
     tables = {each.table: each for step in steps for each in views.tables_of(step)}
     _check(sum(table.cells for table in tables), _MOST_CELLS, "table cells")
     numbers = {table: number for number, table in enumerate(tables)}
-    stage, boxes, links = Stage(trace.setting.network), _Pool[Box](), _Pool[Link]()
+    stage, boxes, links = Stage(trace.setting.network), dict[str, int](), dict[str, int]()
 
     def page_view(index: int, question: Question | None) -> LessonView:
         view, scenes = views.step_view(steps[index], stage, question, str(index), index, ""), []
         for drawn in view["pictures"]:
             scene, drawn["scene"] = drawn["scene"], {"boxes": [], "links": []}
-            scenes.append((boxes.numbers_of(scene["boxes"]), links.numbers_of(scene["links"])))
+            scenes.append((_pooled(scene["boxes"], boxes), _pooled(scene["links"], links)))
         return {"view": view, "scenes": scenes}
 
     def page_step(index: int) -> LessonStep:
@@ -109,7 +94,7 @@ def lesson_data(trace: Trace, start: int, is_exercise: bool) -> LessonData:
         return {
             "worked": page_view(index, None),
             "asked": page_view(index, question) if question else None,
-            "answer": _answer(question) if question else None,
+            "answer": question.answer if question else None,
             "tables": [numbers[each.table] for each in views.tables_of(step)],
             "cells": _cells(step),
             "about": None if about is None else box_id(about),
@@ -121,25 +106,14 @@ def lesson_data(trace: Trace, start: int, is_exercise: bool) -> LessonData:
         "tolerance": TOLERANCE,
         "steps": list(map(page_step, range(len(steps)))),
         "tables": list(map(_table, tables.values())),
-        "boxes": boxes.items,
-        "links": links.items,
+        "boxes": list(map(json.loads, boxes)),
+        "links": list(map(json.loads, links)),
     }
 
 
-class _Pool(Generic[T]):
-    """A numbered list that holds equal items once."""
-
-    def __init__(self) -> None:
-        self.items: list[T] = []
-        self._numbers: dict[str, int] = {}
-
-    def numbers_of(self, items: Sequence[T]) -> list[int]:
-        numbers = []
-        for item in items:
-            numbers.append(self._numbers.setdefault(json.dumps(item), len(self.items)))
-            if numbers[-1] == len(self.items):
-                self.items.append(item)
-        return numbers
+def _pooled(items: Sequence[object], pool: dict[str, int]) -> list[int]:
+    """Each item's number in `pool`, which holds equal items once, as JSON, and takes in the new ones."""
+    return [pool.setdefault(json.dumps(item), len(pool)) for item in items]
 
 
 def _check(size: int, most: int, what: str) -> None:
@@ -154,14 +128,6 @@ def _fixed_outline(trace: Trace, is_exercise: bool) -> views.Outline:
     """The outline of a page, which holds one run and so offers no other algorithm, order, root or target."""
     outline = views.outline(trace, isinstance(trace.setting.order, tuple), is_exercise)
     return outline | {"algorithms": [(trace.algorithm, trace.narration.title)], "choosers": []}
-
-
-def _answer(question: Question) -> NumberAnswer | EdgeAnswer | list[str]:
-    if isinstance(question, VariableQuestion):
-        return list(question.answer)
-    if isinstance(question, EdgeQuestion):
-        return EdgeAnswer(edges=question.answer)
-    return NumberAnswer(numbers=question.answer, isSigned=question.is_signed)
 
 
 def _table(table: NamedTable) -> LessonTable:

@@ -80,6 +80,10 @@ class VariableQuestion:
     answer: tuple[str, ...]
     picture: Picture
 
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return self.variables
+
     def check(self, names: object) -> Verdict:
         """Mark a list or a set of variables, or one variable."""
         given = set(map(str, names if _is_list(names) else [names]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from math import hypot
 from typing import NamedTuple
 
@@ -81,8 +80,7 @@ class Reading:
 
     `sign` stands before each number of an estimate, and `remark` is a small tag. Other boxes than monitors
     show only `finding` or `remark`. `numbers` stand in for the percentages, and `mean` is a utility's value.
-    `prior` is drawn as ticks. A lesson gives a box a `badge`, and the `look` of its classes in the browser.
-    `errors` say how many digits of the marginal are sure.
+    `prior` is drawn as ticks, and `errors` say how many digits of the marginal are sure.
     """
 
     marginal: Array | None = None
@@ -93,27 +91,12 @@ class Reading:
     mean: str = ""
     prior: Array | None = None
     numbers: Sequence[str] = ()
-    look: str = ""
-    badge: str = ""
     errors: Iterable[float] = ()
     strip: Markup | None = None
 
 
-class LinkMark(NamedTuple):
-    """How a lesson shows a link. With an `angle`, in degrees, the label has an arrow."""
-
-    look: str = ""
-    label: str = ""
-    angle: float | None = None
-
-
-def scene_svg(
-    scene: Scene,
-    readings: Mapping[str, Reading] | None = None,
-    caption: str = "",
-    marks: Sequence[LinkMark] = (),
-) -> str:
-    """Paint a scene, with `readings` by box id. `marks` has one entry for each link, or none."""
+def scene_svg(scene: Scene, readings: Mapping[str, Reading] | None = None, caption: str = "") -> str:
+    """Paint a scene, with `readings` by box id."""
     read = {box["id"]: (readings or {}).get(box["id"], Reading()) for box in scene["boxes"]}
     states = {box["id"]: _shown_states(box, read[box["id"]]) for box in scene["boxes"]}
     scene = uncut(scene, states, {name: reading.numbers for name, reading in read.items()})
@@ -126,24 +109,24 @@ def scene_svg(
     points += [
         (box["x"] - box["width"] / 2 + _badge_width(badge) - 8, box["y"] - box["height"] / 2 - 8)
         for box in scene["boxes"]
-        if (badge := read[box["id"]].badge)
+        if (badge := box.get("badge"))
     ]
     left, top = np.min(points or [(0, 0)], axis=0) - float(_MARGIN)
     right, bottom = np.max(points or [(0, 0)], axis=0) + float(_MARGIN)
     width = max(right - left, min(420, text_width(caption, 12) + 2 * _MARGIN))
     lines = broken(caption, width - 2 * _MARGIN, 12) if caption else []
-    links = list(zip(scene["links"], marks or repeat(LinkMark()), strict=False))
-    parts = [_link(link, mark.look) for link, mark in links]
+    parts = list(map(_link, scene["links"]))
     parts += [_box(box, read[box["id"]], states[box["id"]]) for box in scene["boxes"]]
-    parts += [_link_label(link, mark) for link, mark in links if mark.label]
+    parts += [_link_tag(link) for link in scene["links"] if "tag" in link]
     if lines:
         parts.append(svg_lines(lines, left + _MARGIN, bottom + 14, _CAPTION_LINE, font_size=12, fill=MUTED))
     height = bottom - top + _CAPTION_LINE * len(lines) + 6
     return svg_picture((left, top, width, height), *parts, aria_label=caption or None)
 
 
-def _link(link: Link, look: str) -> Markup:
+def _link(link: Link) -> Markup:
     (x0, y0), (cx, cy), (x, y) = link["route"][0], *link["route"][-2:]
+    look = link.get("look", "")
     opacity = 0.25 if look == "faint" else None
     style = {"stroke": _LINE, "stroke_width": 1.5, "opacity": opacity, **_LINK_LOOKS.get(look, {})}
     style |= _LINK_STYLES.get(link["kind"], {})
@@ -167,12 +150,13 @@ def _link(link: Link, look: str) -> Markup:
     return tag("g", *arrow)
 
 
-def _link_label(link: Link, mark: LinkMark) -> Markup:
-    (x, y), room = halfway(link["route"]), 0 if mark.angle is None else 12
-    width = _badge_width(mark.label) + room
-    parts = [_badge(mark.label, -width / 2, -8, room)]
-    if mark.angle is not None:
-        turned = f"translate({width / 2 - 9:.1f} 0) rotate({mark.angle:.0f})"
+def _link_tag(link: Link) -> Markup:
+    (x, y), text, angle = halfway(link["route"]), link["tag"]["text"], link["tag"]["angle"]
+    room = 0 if angle is None else 12
+    width = _badge_width(text) + room
+    parts = [_badge(text, -width / 2, -8, room)]
+    if angle is not None:
+        turned = f"translate({width / 2 - 9:.1f} 0) rotate({angle:.0f})"
         parts.append(tag("path", d="M-4 0h8m-3-3l3 3l-3 3", fill="none", stroke=INK, transform=turned))
     return tag("g", *parts, transform=f"translate({x:.1f} {y:.1f})")
 
@@ -206,12 +190,12 @@ def _box(box: Box, reading: Reading, states: list[int]) -> Markup:
 
 
 def _plain_box(box: Box, reading: Reading) -> Iterator[Markup]:
-    width, height, kind = box["width"], box["height"], box["kind"]
+    width, height, kind, look = box["width"], box["height"], box["kind"], box.get("look", "")
     radius, fill = (2, _PAPER) if kind == "separator" else (14, _SHADE)
     edge, thickness = (FINDING, 2) if reading.finding else (_LINE, None)
-    if "is-lit" in reading.look:
-        fill, edge, thickness = _ACCENT_WASH, ACCENT, 4 if "is-subject" in reading.look else 2
-    ink, fill, dashes = (MUTED, _PAPER, "3 3") if reading.look == "is-faint" else (INK, fill, None)
+    if "is-lit" in look:
+        fill, edge, thickness = _ACCENT_WASH, ACCENT, 4 if "is-subject" in look else 2
+    ink, fill, dashes = (MUTED, _PAPER, "3 3") if look == "is-faint" else (INK, fill, None)
     paint = {"fill": fill, "stroke": edge, "stroke_width": thickness, "stroke_dasharray": dashes}
     if box.get("role") == "utility":
         yield tag(
@@ -233,8 +217,8 @@ def _plain_box(box: Box, reading: Reading) -> Iterator[Markup]:
     else:
         foot = height - (5 if kind == "separator" else 7)
         yield _text(box["caption"], width / 2, foot, 10, MUTED, text_anchor="middle")
-    if reading.badge:
-        yield _badge(reading.badge, -8, -12)
+    if badge := box.get("badge"):
+        yield _badge(badge, -8, -12)
 
 
 def _utility(box: Box, reading: Reading) -> Iterator[Markup]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import compress
 from numbers import Integral
 from os import PathLike
 from typing import Any, TypedDict
@@ -14,7 +15,7 @@ from jt_widgets.io.formats import load
 from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError, RequestError
 from jt_widgets.teaching import Trace, trace
-from jt_widgets.teaching.questions import EdgeQuestion, NumberQuestion, Question, VariableQuestion, Verdict
+from jt_widgets.teaching.questions import NumberQuestion, Question
 from jt_widgets.teaching.setting import Setting
 from jt_widgets.teaching.tracing import HandoutKind, narration_of
 from jt_widgets.views.displays import lesson_views as views
@@ -108,10 +109,9 @@ class Lesson(BaseWidget):
         self._index, self._is_exercise = _checked_index(self._trace, step), bool(exercise)
         # What is said of each step's question, once it is solved or revealed.
         self._closed: dict[str, str] = {}
-        self._trace_numbers: dict[str, int] = {}
-        self._number_trace()
         self._lock = ChangeLock()
-        super().__init__(_outline=self._outlined(), _view=self._viewed(), **traits)
+        outline, view = self._shown_state()
+        super().__init__(_outline=outline, _view=view, **traits)
 
     @property
     def trace(self) -> Trace:
@@ -143,20 +143,7 @@ class Lesson(BaseWidget):
             self._trace = Trace(algorithm, setting)
             options["root"] = setting.asked_root
             index, self._index, self._options = self._index, 0, options
-            self._number_trace()
             self._sync(algorithm=old.algorithm, step=index)
-
-    def _number_trace(self) -> None:
-        """The same choices get the same number again, so that the student's work on them comes back."""
-        choosers = views.choosers(self._trace, self._given_order is not None)
-        choices = repr([self._trace.algorithm, *(each["choices"][each["chosen"]] for each in choosers)])
-        self._trace_number = self._trace_numbers.setdefault(choices, len(self._trace_numbers))
-
-    def _resume(self, trace_numbers: dict[str, int], attempts: dict[str, Attempt]) -> None:
-        """Take over the student's work from an earlier lesson on the same network and findings."""
-        self._trace_numbers, self._attempts = trace_numbers, attempts
-        self._number_trace()
-        self._sync()
 
     def _go(self, index: object) -> None:
         with self._lock.take():
@@ -172,23 +159,19 @@ class Lesson(BaseWidget):
 
     def _sync(self, **old_values: object) -> None:
         with self._lock.traits, self.hold_sync():
-            self._outline, self._view = self._outlined(), self._viewed()
+            self._outline, self._view = self._shown_state()
             self._revision += 1
         for name, old in old_values.items():
             if getattr(self, name) != old:
                 self._lock.afterwards(partial(self._notify, name, old))
 
-    def _outlined(self) -> views.Outline:
-        return views.outline(self._trace, self._given_order is not None, self._is_exercise)
-
-    def _viewed(self) -> views.StepView:
-        self._shown = self._trace[self._index]
-        verdict = self._closed.get(self._key, "")
-        return views.step_view(self._shown, self._stage, self._question, self._key, self._index, verdict)
-
-    @property
-    def _key(self) -> str:
-        return f"{self._trace_number}/{self._index}"
+    def _shown_state(self) -> tuple[views.Outline, views.StepView]:
+        outline = views.outline(self._trace, self._given_order is not None, self._is_exercise)
+        # The same choices give the same key again, so that the student's work on them comes back.
+        choices = [chooser["choices"][chooser["chosen"]] for chooser in outline["choosers"]]
+        self._key = key = f"{self.algorithm}/{choices}/{self._index}"
+        self._shown, verdict = self._trace[self._index], self._closed.get(key, "")
+        return outline, views.step_view(self._shown, self._stage, self._question, key, self._index, verdict)
 
     @property
     def _question(self) -> Question | None:
@@ -299,30 +282,13 @@ def keep_attempt(lesson: Lesson, key: str, answers: list[str], marks: list[str],
 
 
 @_REQUESTS.add
-def check_numbers(lesson: Lesson, key: str, texts: list[str]) -> Marking:
+def check_answers(lesson: Lesson, key: str, answers: list[str]) -> Marking:
+    """`answers` are as in an `Attempt`."""
     lesson._check_key(key)
-    if not isinstance(question := lesson._question, NumberQuestion):
-        raise RequestError("This step asks for no numbers.")
-    return _judged(lesson, question.check(texts))
-
-
-@_REQUESTS.add
-def check_edges(lesson: Lesson, key: str, pairs: list[tuple[str, str]]) -> Marking:
-    lesson._check_key(key)
-    if not isinstance(question := lesson._question, EdgeQuestion):
-        raise RequestError("This step asks for no edges.")
-    return _judged(lesson, question.check(pairs))
-
-
-@_REQUESTS.add
-def check_variables(lesson: Lesson, key: str, names: list[str]) -> Marking:
-    lesson._check_key(key)
-    if not isinstance(question := lesson._question, VariableQuestion):
-        raise RequestError("This step asks for no variables.")
-    return _judged(lesson, question.check(names))
-
-
-def _judged(lesson: Lesson, verdict: Verdict) -> Marking:
+    if not (question := lesson._question):
+        raise RequestError("This step asks no question.")
+    given = answers if isinstance(question, NumberQuestion) else compress(question.choices, answers)
+    verdict = question.check(given)
     if verdict:
         lesson._close_question(verdict.text)
     return {"text": verdict.text, "marks": verdict.marks}

@@ -22,7 +22,6 @@ class StudentWork(NamedTuple):
     """What a student had typed in a lesson that is closed, and what that lesson was about."""
 
     subject: tuple[object, ...]
-    trace_numbers: dict[str, int]
     attempts: dict[str, Attempt]
 
 
@@ -59,11 +58,11 @@ class OpenedLesson:
                 self.remark = f"Only the lessons on the graph can run. {on_screen(error, {})}"
         self._subject = solution.network, document.evidence, document.order
         if work and work.subject == self._subject:
-            self.widget._resume(work.trace_numbers, work.attempts)
+            self.widget._attempts = work.attempts
 
     def close(self) -> StudentWork:
         self.widget.close()
-        return StudentWork(self._subject, self.widget._trace_numbers, self.widget._attempts)
+        return StudentWork(self._subject, self.widget._attempts)
 
     def following(self, solution: SolvedDocument) -> "OpenedLesson | None":
         """A lesson on the workbench as it is now, which Python may have changed behind this one."""

@@ -38,10 +38,11 @@ def test_a_question_hides_its_answer_until_it_is_solved():
     lesson = jt.Lesson(jt.examples.asia(), "d-separation", target=["asia", "smoke"], exercise=True, step=1)
     view, question = lesson._view, lesson.trace[1].question
     assert view["question"]["variables"] == ("tub", "either", "lung")
-    assert (view["text"], view["listings"], view["pictures"][0]["badges"]) == ("", [], {})
-    reply = request(lesson, "check_variables", key=view["key"], names=["tub"])
+    assert (view["text"], view["listings"]) == ("", [])
+    assert not any(box["badge"] for box in view["pictures"][0]["scene"]["boxes"])
+    reply = request(lesson, "check_answers", key=view["key"], answers=["ticked", "", ""])
     assert reply["value"]["text"] == "Leave out tub. You miss 1 variable."
-    request(lesson, "check_variables", key=view["key"], names=["either"])
+    request(lesson, "check_answers", key=view["key"], answers=["", "ticked", ""])
     assert "is blocked at either" in lesson._view["text"]
     assert check("either", question, "").status == "Right"
     assert (

@@ -103,9 +103,10 @@ def test_an_exercise_keeps_its_answer_in_the_kernel():
     assert "0.41" not in json.dumps([lesson._view, request(lesson, "explain", key=key, cell=0)])
     assert "error" in request(lesson, "read_rows", key=key, table=2, start=0)
     assert (
-        "'x' in row 2 is not a number" in request(lesson, "check_numbers", key=key, texts=["1", "x"])["error"]
+        "'x' in row 2 is not a number"
+        in request(lesson, "check_answers", key=key, answers=["1", "x"])["error"]
     )
-    assert request(lesson, "check_numbers", key=key, texts=["41%", "0,59"])["value"]["text"] == "Right."
+    assert request(lesson, "check_answers", key=key, answers=["41%", "0,59"])["value"]["text"] == "Right."
     assert lesson._view["output"]["rows"][0]["value"] == "0.41"
 
 
@@ -120,7 +121,7 @@ def test_work_on_a_question_comes_back_with_the_same_choices():
     lesson.algorithm, lesson.exercise = "hugin", False
     lesson.algorithm, lesson.exercise, lesson.step = "elimination", True, 1
     assert lesson._attempts[lesson._view["key"]]["answers"] == ["41%", ""]
-    request(lesson, "check_numbers", key=key, texts=["41%", "59%"])
+    request(lesson, "check_answers", key=key, answers=["41%", "59%"])
     lesson.exercise = False
     assert not lesson._attempts
 
@@ -128,7 +129,9 @@ def test_work_on_a_question_comes_back_with_the_same_choices():
 def test_work_survives_a_look_at_the_workbench_while_the_questions_are_the_same():
     bench = jt.Workbench(binary_network(AB))
     request(bench, "open_lesson")
-    request(bench._opened.widget, "keep_attempt", key="0/1", answers=["0.27", "", "", ""], marks=[], text="")
+    lesson = bench._opened.widget
+    lesson.step = 1
+    request(lesson, "keep_attempt", key=lesson._view["key"], answers=["0.27", "", "", ""], marks=[], text="")
     request(bench, "close_lesson")
     request(bench, "open_lesson")
     lesson = bench._opened.widget
@@ -144,18 +147,23 @@ def test_work_survives_a_look_at_the_workbench_while_the_questions_are_the_same(
     [
         ("go", {"index": 99}),
         ("go", {"index": "1"}),
-        ("explain", {"key": "0/0", "cell": 0}),
-        ("explain", {"key": "0/1", "cell": 4}),
-        ("read_rows", {"key": "0/1", "table": -1, "start": 0}),
-        ("check_edges", {"key": "0/1", "pairs": []}),
+        ("explain", {"key": 0, "cell": 0}),
+        ("explain", {"key": 1, "cell": 4}),
+        ("read_rows", {"key": 1, "table": -1, "start": 0}),
+        ("check_answers", {"key": 1, "answers": []}),
         ("choose", {"name": "order", "value": 3}),
         ("choose", {"name": "root", "value": "nothing"}),
     ],
 )
 def test_stale_or_malformed_requests_are_refused(name, arguments):
-    lesson = jt.Lesson(binary_network(AB), step=1)
+    lesson = jt.Lesson(binary_network(AB))
+    keys = [lesson._view["key"]]
+    lesson.step = 1
+    keys.append(lesson._view["key"])
+    if "key" in arguments:
+        arguments = arguments | {"key": keys[arguments["key"]]}
     assert "error" in request(lesson, name, **arguments)
-    assert lesson._view["key"] == "0/1"
+    assert lesson._view["key"] == keys[1]
 
 
 def test_a_viewer_without_widgets_gets_a_picture():

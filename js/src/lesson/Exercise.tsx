@@ -50,13 +50,7 @@ export function useExercise({ key, question, output }: StepView): Exercise {
     },
     async check() {
       const { answers } = attempt.value;
-      const pairs = question?.pairs?.filter((_, place) => answers[place]);
-      const names = question?.variables?.filter((_, place) => answers[place]);
-      const { value, error } = await (pairs
-        ? kernel.do("check_edges", { key, pairs })
-        : names
-          ? kernel.do("check_variables", { key, names })
-          : kernel.do("check_numbers", { key, texts: answers }));
+      const { value, error } = await kernel.do("check_answers", { key, answers });
       if (attempt.value.answers === answers)
         keep({ answers, ...(value ?? { text: error ?? "", marks: [] }) });
     },

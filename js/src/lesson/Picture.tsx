@@ -1,23 +1,24 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Drawn, Tag } from "#messages";
 import { Canvas } from "../canvas/Canvas";
 import { Camera, type View } from "../canvas/camera";
 import { PlainCard, plainPainter } from "../canvas/PlainCard";
-import type { Box, Link } from "../canvas/scene";
+import type { Box, Link, Scene } from "../canvas/scene";
 import { Icon } from "../ui/Icon";
 import { LEGIBLE_ZOOM, legibleView, MARGIN } from "./legible-view";
 import { usePlayer } from "./player";
 
 const LARGEST_ZOOM = 1.8;
+const paint = plainPainter((box) => Boolean(box.look?.includes("is-lit")));
+const lookOf = (link: Link): string => link.look ?? "";
 
 /** One picture of a lesson's step, whose view follows the boxes that the step is about. */
 export function Picture({ drawn }: { drawn: Drawn }): VNode {
   const player = usePlayer();
-  const { title, layout, scene, looks, boxLooks, badges, tags } = drawn;
+  const { title, layout, scene } = drawn;
   // Even a small scene fills its canvas, to be read from the back of a room.
   const [camera] = useState(() => new Camera(LARGEST_ZOOM, MARGIN));
-  const isLit = (box: Box): boolean => Boolean(boxLooks[box.id]?.includes("is-lit"));
 
   // A view that the user chose lasts until the layout changes.
   const own = useRef<{ layout: number; view: View; size: object } | null>(null);
@@ -29,24 +30,19 @@ export function Picture({ drawn }: { drawn: Drawn }): VNode {
     if (!isUsers) camera.fit(scene);
     if (isUsers || camera.view.peek().zoom < LEGIBLE_ZOOM) {
       const kept = isUsers || (isSameLayout && size === own.current?.size) ? old : null;
-      camera.moveTo(legibleView(scene, activeBoxes(drawn), size, kept));
+      camera.moveTo(legibleView(scene, activeBoxes(scene), size, kept));
     }
     if (!isUsers) own.current = { layout, view: camera.view.peek(), size };
   }, [camera, drawn, camera.size.value]);
 
-  const paint = useMemo(() => plainPainter(isLit), [drawn]);
-  const look = useMemo(() => {
-    const byLink = new Map(scene.links.map((link, place) => [link, looks[place]]));
-    return (link: Link): string => byLink.get(link) ?? "";
-  }, [drawn]);
   const { subjects } = player.outline.value;
   const card = (box: Box): VNode => (
     <PlainCard
       box={box}
-      look={boxLooks[box.id]}
+      look={box.look}
       onClick={subjects.includes(box.id) ? () => player.do("go_to_box", { id: box.id }) : undefined}
     >
-      {badges[box.id] && <span class="jt-pill jt-badge">{badges[box.id]}</span>}
+      {box.badge && <span class="jt-pill jt-badge">{box.badge}</span>}
     </PlainCard>
   );
   const kinds = (["marriage", "fill-in"] as const).filter((kind) =>
@@ -59,8 +55,10 @@ export function Picture({ drawn }: { drawn: Drawn }): VNode {
       camera={camera}
       card={card}
       paint={paint}
-      look={look}
-      overlay={tags.map((tag, place) => <LinkTag key={place} tag={tag} />)}
+      look={lookOf}
+      overlay={scene.links.map(
+        ({ tag, look }, place) => tag && <LinkTag key={place} {...tag} isLit={look === "lit"} />,
+      )}
     >
       <div class="jt-picture-title">
         <strong>{title}</strong>
@@ -75,20 +73,17 @@ export function Picture({ drawn }: { drawn: Drawn }): VNode {
 }
 
 /** The step's subject, and then what else is lit. With neither, a tree's root or a graph's middle. */
-function activeBoxes({ scene, boxLooks }: Drawn): Box[] {
-  const active = ["is-subject", "is-lit"].flatMap((look) =>
-    scene.boxes.filter((box) => boxLooks[box.id]?.includes(look)),
-  );
+function activeBoxes({ boxes }: Scene): Box[] {
+  const active = ["is-subject", "is-lit"].flatMap((look) => boxes.filter((box) => box.look?.includes(look)));
   if (active.length) return active;
-  if (scene.boxes[0]?.kind === "clique") return scene.boxes.slice(0, 1);
-  const mean = (axis: "x" | "y"): number =>
-    scene.boxes.reduce((sum, box) => sum + box[axis], 0) / scene.boxes.length;
+  if (boxes[0]?.kind === "clique") return boxes.slice(0, 1);
+  const mean = (axis: "x" | "y"): number => boxes.reduce((sum, box) => sum + box[axis], 0) / boxes.length;
   const [x, y] = [mean("x"), mean("y")];
   const distance = (box: Box): number => Math.hypot(box.x - x, box.y - y);
-  return scene.boxes.toSorted((a, b) => distance(a) - distance(b)).slice(0, 1);
+  return boxes.toSorted((a, b) => distance(a) - distance(b)).slice(0, 1);
 }
 
-function LinkTag({ tag: { x, y, text, angle, isLit } }: { tag: Tag }): VNode {
+function LinkTag({ x, y, text, angle, isLit }: Tag & { isLit: boolean }): VNode {
   return (
     <span class={`jt-pill jt-link-tag ${isLit ? "is-lit" : ""}`} style={{ left: `${x}px`, top: `${y}px` }}>
       {text}

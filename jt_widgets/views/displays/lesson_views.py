@@ -73,7 +73,7 @@ def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
     return {
         "algorithm": trace.algorithm,
         "algorithms": [(name, kind.title) for name, kind in algorithms_for(trace.setting.network).items()],
-        "choosers": choosers(trace, has_given_order),
+        "choosers": [_chooser(trace, option, has_given_order) for option in trace.narration.options],
         "findings": trace.findings,
         "hasExercises": trace.narration.has_exercises,
         "isExercise": is_exercise,
@@ -81,10 +81,6 @@ def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
         "length": len(trace),
         "subjects": sorted({box_id(cue.about) for cue in trace.cues if cue.about is not None}),
     }
-
-
-def choosers(trace: Trace, has_given_order: bool) -> list[Chooser]:
-    return [_chooser(trace, option, has_given_order) for option in trace.narration.options]
 
 
 def _chooser(trace: Trace, option: str, has_given_order: bool) -> Chooser:

@@ -1,5 +1,6 @@
 """The pictures of a lesson's steps, as scenes."""
 
+from collections.abc import Mapping, Sequence
 from math import atan2, degrees
 from typing import TypedDict
 
@@ -24,27 +25,12 @@ _MOST_SQUEEZED = 1200
 _SEPARATOR_GROWTH = 1.12
 
 
-class Tag(TypedDict):
-    """A label on the scene's link of that number. With an `angle`, in degrees, it has an arrow."""
-
-    link: int
-    x: float
-    y: float
-    text: str
-    angle: float | None
-    isLit: bool
-
-
 class Drawn(TypedDict):
-    """A step's picture. `looks` has an entry for each link; `boxLooks` and `badges` go by box id."""
+    """A step's picture. Those with the same `layout` have their boxes in the same places."""
 
     title: str
     layout: int
     scene: Scene
-    looks: list[str]
-    boxLooks: dict[str, str]
-    badges: dict[str, str]
-    tags: list[Tag]
 
 
 def box_id(place: Place) -> str:
@@ -58,52 +44,47 @@ class Stage:
         # The formulas use names, so the boxes must not show labels.
         self._network = MarkovNetwork(network.states, []).with_positions(placed(network).positions)
         self._roles, self._is_uncut = roles_of(network), is_uncut
-        self._layouts: dict[TreeShape | None, dict[str, Box]] = {}
+        self._layouts: dict[TreeShape | None, list[Box]] = {}
         self._last_routes: dict[TreeShape | None, tuple[object, list[list[Position]]]] = {}
 
     def draw(self, picture: Picture) -> Drawn:
-        boxes, tree = self._boxes(picture.tree), picture.tree
-        separators = {
-            frozenset[Place](edge): f"s{number}" for number, edge in enumerate(tree.edges if tree else ())
-        }
-        box_looks = dict.fromkeys(map(box_id, picture.faint), "is-faint")
-        box_looks |= dict.fromkeys(map(box_id, picture.lit), "is-lit")
+        tree = picture.tree
+        separators = {frozenset[Place](edge): f"s{n}" for n, edge in enumerate(tree.edges if tree else ())}
+        badges = {box_id(place): text for place, text in picture.badges.items()}
+        looks = dict.fromkeys(map(box_id, picture.faint), "is-faint")
+        looks |= dict.fromkeys(map(box_id, picture.lit), "is-lit")
         if picture.subject is not None:
-            box_looks[box_id(picture.subject)] = "is-lit is-subject"
+            looks[box_id(picture.subject)] = "is-lit is-subject"
         drawn: list[tuple[Line, Link]] = []
         for line in picture.lines:
             a, b = box_id(line.a), box_id(line.b)
             if tree and line.kind in ("tree", "message"):
                 separator = separators[frozenset(line[:2])]
                 drawn += [(line, link(a, separator, "tree")), (line, link(separator, b, "tree"))]
-                box_looks[separator] = f"is-{line.look}" if line.look else ""
+                looks[separator] = f"is-{line.look}" if line.look else ""
             elif line.kind != "message":
                 drawn.append((line, link(a, b, line.kind)))
-        shown = [box for id, box in boxes.items() if box["kind"] != "separator" or id in box_looks]
-        scene = self._routed(tree, {"boxes": shown, "links": [each for _, each in drawn]})
-        for line, each in drawn:
+        boxes: list[Box] = [
+            {**box, "look": looks.get(box["id"], ""), "badge": badges.get(box["id"], "")}
+            for box in self._boxes(tree)
+            if box["kind"] != "separator" or box["id"] in looks
+        ]
+        scene: Scene = {"boxes": boxes, "links": [each for _, each in drawn]}
+        for (line, each), route in zip(drawn, self._routes(tree, scene), strict=True):
+            each["route"], each["look"] = route, line.look
             if line.kind == "message":
                 each["kind"] = "arc"
-        return {
-            "title": picture.title,
-            "layout": list(self._layouts).index(tree),
-            "scene": scene,
-            "looks": [line.look for line, _ in drawn],
-            "boxLooks": box_looks,
-            "badges": {box_id(place): text for place, text in picture.badges.items()},
-            "tags": _tags(picture, drawn),
-        }
+        _add_tags(picture.lines, {line[:2]: each for line, each in drawn})
+        return {"title": picture.title, "layout": list(self._layouts).index(tree), "scene": scene}
 
-    def _routed(self, tree: TreeShape | None, scene: Scene) -> Scene:
+    def _routes(self, tree: TreeShape | None, scene: Scene) -> list[list[Position]]:
         """Routing takes most of a picture's time, and most steps have the links of the step before."""
         links = [(each["source"], each["target"], each["kind"]) for each in scene["links"]]
         if tree not in self._last_routes or self._last_routes[tree][0] != links:
             self._last_routes[tree] = links, [each["route"] for each in routed(scene)["links"]]
-        for each, route in zip(scene["links"], self._last_routes[tree][1], strict=True):
-            each["route"] = route
-        return scene
+        return self._last_routes[tree][1]
 
-    def _boxes(self, tree: TreeShape | None) -> dict[str, Box]:
+    def _boxes(self, tree: TreeShape | None) -> list[Box]:
         if tree not in self._layouts:
             scene = (
                 clique_scene(self._network, *tree, is_uncut=self._is_uncut)
@@ -116,7 +97,7 @@ class Stage:
                 box["x"], box["y"] = round(box["x"] * across), round(box["y"] * down)
                 if box["kind"] == "separator":
                     box["width"] = round(box["width"] * _SEPARATOR_GROWTH)
-            self._layouts[tree] = {box["id"]: box for box in scene["boxes"]}
+            self._layouts[tree] = scene["boxes"]
         return self._layouts[tree]
 
 
@@ -133,25 +114,12 @@ def _graph_stretch(boxes: list[Box]) -> tuple[float, float]:
     return float(np.clip(squeeze, 0.6, _WIDEST_GRAPH)), float(flatten)
 
 
-def _tags(picture: Picture, drawn: list[tuple[Line, Link]]) -> list[Tag]:
-    numbers = {line[:2]: number for number, (line, _) in enumerate(drawn)}
-    tags: list[Tag] = []
-    for line in picture.lines:
-        if line.label:
-            is_along = line[:2] in numbers
-            number = numbers[line[:2] if is_along else (line.b, line.a)]
-            route = drawn[number][1]["route"][:: 1 if is_along else -1]
-            x, y = halfway(route)
-            (x0, y0), (x1, y1) = route[0], route[-1]
-            angle = degrees(atan2(y1 - y0, x1 - x0)) if line.kind == "message" else None
-            tags.append(
-                {
-                    "link": number,
-                    "x": x,
-                    "y": y,
-                    "text": line.label,
-                    "angle": angle,
-                    "isLit": line.look == "lit",
-                }
-            )
-    return tags
+def _add_tags(lines: Sequence[Line], links: Mapping[tuple[Place, Place], Link]) -> None:
+    """A message between variables is only a tag on their link, which may point the other way."""
+    for a, b, kind, _look, label in lines:
+        if label:
+            each, direction = (links[a, b], 1) if (a, b) in links else (links[b, a], -1)
+            (x0, y0), *_, (x1, y1) = each["route"][::direction]
+            angle = degrees(atan2(y1 - y0, x1 - x0)) if kind == "message" else None
+            x, y = halfway(each["route"])
+            each["tag"] = {"x": x, "y": y, "text": label, "angle": angle}

@@ -62,9 +62,9 @@ class Box(TypedDict):
     label: NotRequired[str]
     note: NotRequired[str]
     isUnmeasured: NotRequired[bool]
-    # Only for a monitor of numbers.
     # The part of a monitor's height that shows time.
     stripHeight: NotRequired[int]
+    # Only for a monitor of numbers.
     numberLine: NotRequired[NumberLine]
     # For a decision: the nodes that must be filled in before an option is called the best.
     awaits: NotRequired[list[str]]
@@ -75,6 +75,18 @@ class Box(TypedDict):
     # With time: whether it never changes, and its tables from the first step on, if it has several.
     isConstant: NotRequired[bool]
     tables: NotRequired[list[StepTable]]
+    # In a lesson: its classes in the browser, and a word at its corner.
+    look: NotRequired[str]
+    badge: NotRequired[str]
+
+
+class Tag(TypedDict):
+    """A label halfway along a link. With an `angle`, in degrees, it has an arrow."""
+
+    x: float
+    y: float
+    text: str
+    angle: float | None
 
 
 class Link(TypedDict):
@@ -88,6 +100,9 @@ class Link(TypedDict):
     kind: LinkKind
     route: list[Position]
     lag: NotRequired[int]
+    # In a lesson.
+    look: NotRequired[str]
+    tag: NotRequired[Tag]
 
 
 class Scene(TypedDict):

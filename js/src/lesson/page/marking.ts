@@ -1,5 +1,5 @@
 /** Marks an answer as jt_widgets/teaching/questions.py does. Both are tested on tests/teaching/marking.json. */
-import type { Marking, NumberAnswer } from "#messages";
+import type { Marking } from "#messages";
 import { parseNumber } from "../../page/typed-values";
 import { total } from "../../ui/basics";
 import { plural, short } from "../../ui/numerals";
@@ -7,12 +7,12 @@ import { plural, short } from "../../ui/numerals";
 export const RIGHT = "Right.";
 const MOST_NAMED = 10;
 
-type Pair = readonly [string, string];
+export type Pair = readonly [string, string];
 
 /** `places` says which states each cell is for. A text that is no number is declined. */
 export function markNumbers(
   texts: readonly string[],
-  { numbers: wanted, isSigned }: NumberAnswer,
+  { numbers: wanted, isSigned }: { numbers: number[]; isSigned: boolean },
   places: string[],
   tolerance: number,
 ): Marking {

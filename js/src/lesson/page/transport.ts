@@ -1,10 +1,10 @@
 /** What an exported lesson does in place of the handlers in jt_widgets/widgets/lesson.py. */
 
 import { computed, signal } from "@preact/signals";
-import type { EdgeAnswer, LessonMessages, Marking, NumberAnswer } from "#messages";
+import type { LessonMessages, LessonStep, Marking } from "#messages";
 import type { Transport } from "../../kernel/transport";
 import { type Handlers, OfflineTransport, UNUSED_STATE } from "../../page/offline-transport";
-import { markEdges, markNumbers, markVariables, RIGHT } from "./marking";
+import { markEdges, markNumbers, markVariables, type Pair, RIGHT } from "./marking";
 import type { Study } from "./study";
 
 /** The transport of an exported lesson. */
@@ -47,22 +47,21 @@ const HANDLERS: Handlers<LessonMessages, Study> = {
       [key]: { answers: [...answers], marks: [...marks], text },
     };
   },
-  check_numbers(study, { key, texts }) {
-    const { answer, worked } = study.step(key);
-    const { variables = [], rows = [] } = worked.view.output ?? {};
-    const places = rows.map(({ states }) =>
-      variables.map((name, at) => `${name} = ${states[at]}`).join(", "),
-    );
-    return judged(study, key, markNumbers(texts, answer as NumberAnswer, places, study.data.tolerance));
+  check_answers(study, { key, answers }) {
+    const marking = mark(study.step(key), answers, study.data.tolerance);
+    if (marking.text === RIGHT) study.close(key, RIGHT);
+    return marking;
   },
-  check_edges: (study, { key, pairs }) =>
-    judged(study, key, markEdges(pairs, (study.step(key).answer as EdgeAnswer).edges)),
-  check_variables: (study, { key, names }) =>
-    judged(study, key, markVariables(names, study.step(key).answer as string[])),
   reveal: (study, { key }) => study.close(key, ""),
 };
 
-function judged(study: Study, key: string, marking: Marking): Marking {
-  if (marking.text === RIGHT) study.close(key, RIGHT);
-  return marking;
+function mark({ asked, answer }: LessonStep, answers: readonly string[], tolerance: number): Marking {
+  const { question, output } = asked?.view ?? {};
+  const isTicked = (_: unknown, place: number): boolean => Boolean(answers[place]);
+  if (question?.pairs) return markEdges(question.pairs.filter(isTicked), answer as Pair[]);
+  if (question?.variables) return markVariables(question.variables.filter(isTicked), answer as string[]);
+  const { variables = [], rows = [] } = output ?? {};
+  const places = rows.map(({ states }) => variables.map((name, at) => `${name} = ${states[at]}`).join(", "));
+  const wanted = { numbers: answer as number[], isSigned: Boolean(question?.isSigned) };
+  return markNumbers(answers, wanted, places, tolerance);
 }
