@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jt_widgets.decisions.policy import tidy
-from jt_widgets.decisions.solution import Solution
+from jt_widgets.decisions.solution import Solution, expected_value
 from jt_widgets.queries import Posterior
 from jt_widgets.support.arrays import ROUNDING
 from jt_widgets.support.errors import Error
@@ -70,11 +70,6 @@ class Advice:
         for name in diagram.utilities:
             with suppress(Error):
                 if diagram.is_exact:
-                    yield (
-                        name,
-                        self.rounded(
-                            (posterior.joint(diagram[name].parents).values * diagram[name].table).sum()
-                        ),
-                    )
+                    yield name, self.rounded(expected_value(diagram[name], posterior))
                 else:
                     yield name, self.rounded(solution.utilities[name], solution.utility_errors[name])

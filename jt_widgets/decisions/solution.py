@@ -18,7 +18,7 @@ from jt_widgets.decisions.policy import Policy, tidy, utility_error
 from jt_widgets.decisions.strategy import OptimalStrategy
 from jt_widgets.engine import InwardPass, Weights
 from jt_widgets.io.interop import as_model
-from jt_widgets.model import BayesianNetwork, Evidence, InfluenceDiagram, moments
+from jt_widgets.model import BayesianNetwork, Evidence, InfluenceDiagram, Node, moments
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.queries import JunctionTree, Posterior
 from jt_widgets.queries.junction_tree import DEFAULT_WORK_LIMIT, numeric_solver
@@ -176,10 +176,8 @@ class Solution(Immutable, Result):
     @cached_property
     def utilities(self) -> Mapping[str, float]:
         """What each utility node adds to `expected_utility`."""
-        nodes = map(self.diagram.__getitem__, self.diagram.utilities)
-        return FrozenDict(
-            (n.name, tidy((self.posterior.joint(n.parents).values * n.table).sum())) for n in nodes
-        )
+        nodes = self.diagram.having("utility")
+        return FrozenDict((node.name, tidy(expected_value(node, self.posterior))) for node in nodes)
 
     @cached_property
     def utility_errors(self) -> Mapping[str, float]:
@@ -193,8 +191,7 @@ class Solution(Immutable, Result):
         An equation counts with its own draws and the numbers that it reads. If the total then has a density,
         its states are intervals. Millions of different totals from tables are refused.
         """
-        utilities = list(map(self.diagram.__getitem__, self.diagram.utilities))
-        return total_utility(self.network, self.evidence, utilities, self.memory_limit)
+        return total_utility(self.network, self.evidence, self.diagram.having("utility"), self.memory_limit)
 
     def records(self) -> Records:
         rows = (
@@ -326,6 +323,10 @@ class NumericSolution(Solution):
             utility_error(self.diagram, own, coarse.get(name, nan)) for name, own in self.utilities.items()
         )
         return FrozenDict(zip(self.utilities, map(float, errors), strict=True))
+
+
+def expected_value(utility: Node, posterior: Posterior) -> float:
+    return float((posterior.joint(utility.parents).values * utility.table).sum())
 
 
 def _is_arithmetic(cells: "Discretisation") -> bool:

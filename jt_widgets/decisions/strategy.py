@@ -1,5 +1,6 @@
 """The optimal strategy of a solved diagram: a policy for each decision, and the probabilities under them."""
 
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from jt_widgets.engine import InwardPass
 from jt_widgets.model import BayesianNetwork, Evidence, InfluenceDiagram, Node
 from jt_widgets.model.evidence import finding_weights
 from jt_widgets.queries import JunctionTree, Posterior
-from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.arrays import REPORTS_UNDERFLOW, Array, read_only
 
 
 class OptimalStrategy:
@@ -38,12 +39,12 @@ class OptimalStrategy:
         # The open decisions' policies as the engine has them, by step.
         self._policies: dict[int, Array] = {}
         for name, observations in self.observations.items():
-            if name in evidence:
-                table = finding_weights(evidence[name], self.diagram.states[name])
-            else:
+            if name in self._requisite:
                 axes = plan.policy_axes(name, observations)
                 self._policies[axes.turn] = policy = plan.engine.policy(solved, axes, compiled.ties)
                 table = axes.arranged(policy)
+            else:
+                table = finding_weights(evidence[name], self.diagram.states[name])
             self.tables[name] = read_only(table)
 
     def option_utilities(self, name: str) -> Array:
@@ -86,11 +87,15 @@ class OptimalStrategy:
         return BayesianNetwork(nodes.values(), {n: xy for n, xy in diagram.positions.items() if n in nodes})
 
     def posterior(self) -> Posterior:
-        """From an outward pass over the same tree. One that was cut down lacks some of the variables."""
-        if self._plan is not self._compiled.whole:
-            return self._tree(self.network).query(self.evidence)
-        layout, flat = self._compiled.layout, self._plan.engine.marginals(self._solved, self._policies)
-        return StrategyPosterior(layout, self.evidence, flat[: layout.offsets[-1]], self)
+        """From an outward pass over the same tree, unless that was cut down or a belief might underflow."""
+        if self._plan is self._compiled.whole and REPORTS_UNDERFLOW:
+            with suppress(FloatingPointError):
+                layout, flat = (
+                    self._compiled.layout,
+                    self._plan.engine.marginals(self._solved, self._policies),
+                )
+                return StrategyPosterior(layout, self.evidence, flat[: layout.offsets[-1]], self)
+        return self._tree(self.network).query(self.evidence)
 
     def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
         return self._under_policies.source.joint(variables, work_limit)

@@ -2,18 +2,18 @@
 
 On the way in, a chance variable is summed out and a decision is maximised. Each message is a pair of
 tables, as in Jensen, Jensen and Dittmer (1994): a probability, and the utility to expect given its variables.
-The probabilities are kept as logs, so no number of findings can underflow.
+Those probabilities are kept as logs, so no number of findings can underflow.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jt_widgets.engine.problem import Problem, Weights, changed_variables
 from jt_widgets.structure import Scope, Step
-from jt_widgets.support.arrays import Array, kept_positive, log_of
+from jt_widgets.support.arrays import Array, Index, Mask, log_of, sum_by
 from jt_widgets.support.progress import checkpoint
 from jt_widgets.support.ties import Ties
 
@@ -25,11 +25,8 @@ _WORKING_TABLES = 4
 _DRIFT = 1e-12
 
 
-class Potential(NamedTuple):
-    """Log probabilities and expected utilities over some variables. An axis of length 1 broadcasts."""
-
-    logs: Array
-    utilities: Array | None
+# Log probabilities and expected utilities over some variables. An axis of length 1 broadcasts.
+Potential: TypeAlias = tuple[Array, Array | None]
 
 
 class InwardPass(NamedTuple):
@@ -46,17 +43,18 @@ class InwardPass(NamedTuple):
 
     @property
     def is_possible(self) -> bool:
-        return bool(self.messages[-1].logs > -np.inf)
+        logs, _ = self.messages[-1]
+        return float(logs) > -np.inf
 
     @property
     def expected_utility(self) -> float:
-        utilities = self.messages[-1].utilities
+        _, utilities = self.messages[-1]
         return 0.0 if utilities is None else float(utilities)
 
     @property
     def choices(self) -> dict[int, Any]:
         """By a decision's step, a best option in each case."""
-        return {t: b.utilities.argmax(axis=0) for t, b in self.buckets.items() if b.utilities is not None}
+        return {turn: sums.argmax(axis=0) for turn, (_, sums) in self.buckets.items() if sums is not None}
 
     def copied(self, weights: Weights) -> "InwardPass":
         """A start for a pass with these findings, which can overwrite some of the steps."""
@@ -93,19 +91,18 @@ class SumMax:
     ) -> None:
         self._problem, self._utilities, self._decisions = problem, utilities, set(decisions)
         self.turns = {step.variable: turn for turn, step in enumerate(steps)}
-        self.scopes = [self._in_order(step.clique) for step in steps]
+        self.scopes = [*(self._in_order(step.clique) for step in steps), ()]
         self._variables = [*self.turns, -1]
         self._receivers = [self._turn_of(scope[1:]) for scope in self.scopes]
         # For each step, its senders with the index that lines their messages up with its own axes.
-        self._senders: list[list[tuple[int, Any]]] = [[] for _ in range(len(steps) + 1)]
-        for turn, receiver in enumerate(self._receivers):
+        self._senders: list[list[tuple[int, Any]]] = [[] for _ in self.scopes]
+        for turn, receiver in enumerate(self._receivers[:-1]):
             self._senders[receiver].append((turn, self._index(self.scopes[turn][1:], receiver)))
         # For each step, the axes of its receiver that its message does not have.
-        self._unshared_axes = {
-            sender: self._axes_beside(turn, self.scopes[sender][1:])
-            for turn in self.turns.values()
-            for sender, _ in self._senders[turn]
-        }
+        self._unshared_axes = [
+            self._axes_beside(receiver, scope)
+            for receiver, scope in zip(self._receivers, self.scopes, strict=True)
+        ]
         # Each table, and then each utility, is at home in the first step that needs it.
         self._table_scopes = [*problem.scopes, *utilities.scopes]
         self._homes = [self._turn_of(self._in_order(scope)) for scope in self._table_scopes]
@@ -148,7 +145,7 @@ class SumMax:
 
         It is 0 for a tie, and minus infinity where the step's own tables rule the case out.
         """
-        rivals, own = (done.buckets[axes.turn].utilities for done in (best, held))
+        (_, rivals), (_, own) = best.buckets[axes.turn], held.buckets[axes.turn]
         gaps: Any = 0.0
         if rivals is not None and own is not None and len(rivals) > 1:
             second, first = np.sort(rivals, axis=0)[-2:]
@@ -172,7 +169,7 @@ class SumMax:
         The step's other variables shift all options alike, so any of their possible states shows the best.
         """
         logs, utilities = solved.buckets[axes.turn]
-        best = solved.messages[axes.turn].utilities
+        _, best = solved.messages[axes.turn]
         if utilities is None or best is None or len(utilities) == 1:
             return np.full((len(logs),) + (1,) * (logs.ndim - 1), 1 / len(logs))
         # Options are compared before any average, in which a huge penalty would swallow their differences.
@@ -190,41 +187,47 @@ class SumMax:
         own, turn, others = self._own_tables(utilities), axes.turn, axes.others
         start = InwardPass(solved.weights, list(own), {}, {})
         done = self._redone(start, own, range(turn + 1), solved.choices)
-        sums = done.buckets[turn].utilities
+        _, sums = done.buckets[turn]
         is_possible, sums = np.broadcast_arrays(self._is_possible(done, turn), 0.0 if sums is None else sums)
         cases = np.maximum(is_possible.sum(others, keepdims=True), 1)
         means: Array = sums.sum(others, where=is_possible, keepdims=True) / cases
         return means
 
-    @np.errstate(divide="ignore", under="ignore")
+    @np.errstate(under="raise")
     def marginals(self, solved: InwardPass, policies: Mapping[int, Array]) -> Array:
         """The outward pass: all marginals end to end, given the `policy` of each open decision's step.
 
         A step's belief is that of its separator, times the distribution of its own variable given that.
+        Beliefs are plain probabilities, and `FloatingPointError` says that one is too small for a float.
         """
-        separators: dict[int, Array] = {sender: np.zeros(()) for sender, _ in self._senders[-1]}
-        marginals = {}
+        beliefs = [np.array(1.0)] * len(self.scopes)
         for variable, turn in reversed(self.turns.items()):
-            separator = separators.pop(turn)
+            separator = beliefs[self._receivers[turn]]
+            if unshared := self._unshared_axes[turn]:
+                separator = np.add.reduce(separator, unshared)
             if isinstance(state := solved.weights.get(variable), int):
-                belief = np.full((self._problem.state_counts[variable], *separator.shape), -np.inf)
-                belief[state] = separator
+                own = _indicator(state, self._problem.state_counts[variable], separator.ndim)
             else:
-                own = np.log(policies[turn]) if turn in policies else solved.conditionals[turn]
-                belief = own + separator
-            for sender, _ in self._senders[turn]:
-                separators[sender] = _summed_over(belief, self._unshared_axes[sender])
-            marginals[variable] = _summed_over(belief, tuple(range(1, belief.ndim)))
-        logs = np.concatenate([marginals[variable] for variable in range(len(marginals))] or [np.empty(0)])
-        return kept_positive(self._problem.normalised(np.exp(logs)), logs > -np.inf)
+                own = policies[turn] if turn in policies else np.exp(solved.conditionals[turn])
+            beliefs[turn] = own * separator
+        cells = np.concatenate(beliefs, axis=None)[:-1]
+        return self._problem.normalised(sum_by(self._states_of_cells, cells))
 
-    def _is_possible(self, solved: InwardPass, turn: int) -> NDArray[np.bool]:
+    @cached_property
+    def _states_of_cells(self) -> Index:
+        """With the steps' tables end to end: where among the marginals each cell's first variable counts."""
+        offsets, cells = self._problem.offsets, self._problem.graph.cells
+        places = (np.arange(*offsets[v : v + 2]).repeat(cells(rest)) for v, *rest in self.scopes[:-1])
+        return np.concatenate([np.empty(0, np.intp), *places])
+
+    def _is_possible(self, solved: InwardPass, turn: int) -> Mask:
         """Which states of the other variables in a decision's step can occur with the findings."""
-        is_possible = solved.buckets[turn].logs[:1] > -np.inf
-        for variable in self.scopes[turn]:
+        logs, _ = solved.buckets[turn]
+        is_possible = logs[:1] > -np.inf
+        for later_axes, variable in enumerate(reversed(self.scopes[turn])):
             if isinstance(state := solved.weights.get(variable), int):
-                is_seen = np.arange(self._problem.state_counts[variable]) == state
-                is_possible = is_possible & is_seen[self._index((variable,), turn)]
+                is_seen = _indicator(state, self._problem.state_counts[variable], later_axes) > 0
+                is_possible = is_possible & is_seen
         return is_possible
 
     def _paths_from(self, turns: Iterable[int]) -> list[int]:
@@ -233,7 +236,7 @@ class SumMax:
         for turn in turns:
             while turn not in found:
                 found.add(turn)
-                turn = self._receivers[turn] if turn < len(self._receivers) else turn
+                turn = self._receivers[turn]
         return sorted(found)
 
     def _axes_beside(self, turn: int, variables: Scope) -> Scope:
@@ -253,25 +256,25 @@ class SumMax:
                         sent_utilities[index] if utilities is None else utilities + sent_utilities[index]
                     )
             variable = self._variables[turn]
-            if is_decision := variable in self._decisions:
-                buckets[turn] = Potential(logs, utilities)
-            weight = weights.get(variable)
             if variable < 0:
-                messages[turn] = Potential(logs, utilities)
-            elif isinstance(weight, int):
-                kept = None if utilities is None else utilities[min(weight, len(utilities) - 1)]
-                messages[turn] = Potential(logs[weight], kept)
+                messages[turn] = logs, utilities
+                break
+            if logs.size > 100_000:
+                checkpoint("Solving the decisions", turn, len(own))
+            if is_decision := variable in self._decisions:
+                buckets[turn] = logs, utilities
+            if isinstance(weight := weights.get(variable), int):
+                kept = None if utilities is None else utilities[weight if len(utilities) > 1 else 0]
+                messages[turn] = logs[weight], kept
             elif is_decision:
                 # An open decision has no effect on the probability of what comes before it.
-                messages[turn] = Potential(logs[0], _chosen(utilities, choices.get(turn)))
+                messages[turn] = logs[0], _chosen(utilities, choices.get(turn))
             else:
                 if weight is not None:
                     logs = logs + np.reshape(weight, (-1,) + (1,) * (logs.ndim - 1))
                 total = np.logaddexp.reduce(logs)
                 conditionals[turn] = conditional = logs - np.maximum(total, _LEAST_LOG)
-                messages[turn] = Potential(total, _averaged(utilities, conditional))
-            if logs.size > 100_000:
-                checkpoint("Solving the decisions", turn, len(own))
+                messages[turn] = total, _averaged(utilities, conditional)
         return done
 
     def _own_tables(self, utilities: Collection[int]) -> list[Potential]:
@@ -284,8 +287,8 @@ class SumMax:
 
     def _combined(self, turn: int, tables: Mapping[int, Array]) -> Potential:
         """The product and the sum of some tables, by their numbers, on the axes of a step."""
-        axes = self.scopes[turn] if turn < len(self.scopes) else ()
-        logs, sums = np.zeros([1 if n else self._problem.state_counts[v] for n, v in enumerate(axes)]), None
+        shape = [1 if axis else self._problem.state_counts[v] for axis, v in enumerate(self.scopes[turn])]
+        logs, sums = np.zeros(shape), None
         for number, table in tables.items():
             scope = self._table_scopes[number]
             order = list(map(scope.index, self._in_order(scope)))
@@ -294,7 +297,7 @@ class SumMax:
                 logs = logs + log_of(lined_up)
             else:
                 sums = lined_up if sums is None else sums + lined_up
-        return Potential(logs, sums)
+        return logs, sums
 
     def _in_order(self, scope: Scope) -> Scope:
         return tuple(sorted(scope, key=self.turns.__getitem__))
@@ -303,8 +306,7 @@ class SumMax:
         return self.turns[in_order[0]] if in_order else len(self.turns)
 
     def _index(self, scope: Scope, turn: int) -> tuple[slice | None, ...]:
-        axes = self.scopes[turn] if turn < len(self.scopes) else ()
-        return tuple(slice(None) if variable in scope else None for variable in axes)
+        return tuple(slice(None) if variable in scope else None for variable in self.scopes[turn])
 
 
 def _averaged(utilities: Array | None, log_probabilities: Array) -> Any:
@@ -313,8 +315,10 @@ def _averaged(utilities: Array | None, log_probabilities: Array) -> Any:
     return np.add.reduce(np.exp(log_probabilities) * utilities)
 
 
-def _summed_over(logs: Array, axes: Scope) -> Array:
-    return np.logaddexp.reduce(logs, axes) if axes else logs
+@lru_cache(maxsize=256)
+def _indicator(state: int, state_count: int, later_axes: int) -> Array:
+    """The distribution that is certain of a state, on an axis that some others follow."""
+    return np.eye(1, state_count, state).reshape(-1, *[1] * later_axes)
 
 
 def _chosen(utilities: Array | None, choice: Any) -> Any:

@@ -24,7 +24,7 @@ REPORTS_UNDERFLOW = sys.platform != "emscripten"
 
 
 def read_only(array: Array) -> Array:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

@@ -1,7 +1,6 @@
 """Which expected utilities differ only by rounding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +20,7 @@ class Ties:
         self._cancelled = 2 * min(gains, costs)
 
     def reaches(self, utility: Array | float, best: Array | float) -> NDArray[np.bool]:
-        enough: Any = best - ROUNDING * (np.abs(best) + self._cancelled)
-        return np.asarray(utility >= enough)
+        return np.greater_equal(utility, best - ROUNDING * (abs(best) + self._cancelled))
 
     def is_best(self, utilities: Array, axis: int = -1) -> NDArray[np.bool]:
         """`axis` has the options."""

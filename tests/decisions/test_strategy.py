@@ -46,6 +46,13 @@ def test_only_an_impossible_state_has_no_probability():
     ]
 
 
+def test_a_state_that_findings_all_but_rule_out_stays_possible():
+    signs = [jt.Node(f"S{n}", YES_NO, ["Ill"], [[1e-200, 1], [1, 0]]) for n in (1, 2)]
+    rest = jt.Decision("Treat", YES_NO), jt.Utility("Health", ["Ill", "Treat"], [[10, 0], [-1, 0]])
+    diagram = jt.InfluenceDiagram([jt.Node("Ill", YES_NO, table=[0.5, 0.5]), *signs, *rest])
+    assert jt.solve(diagram, {"S1": "yes", "S2": "yes"}).posterior.marginals["Ill"].tolist() == [5e-324, 1]
+
+
 @pytest.mark.parametrize("evidence", [{"Fails": "yes"}, {"C1": jt.Marginal([0.5, 0.5])}, {}])
 def test_the_posterior_is_that_of_the_network_under_the_policies(evidence):
     causes = [jt.Node(f"C{n}", YES_NO, table=[0.02, 0.98]) for n in range(12)]
