@@ -10,9 +10,10 @@ import numpy as np
 from jt_widgets.approximation.estimate import ApproximationError
 from jt_widgets.approximation.factor_graph import LogTable, merged
 from jt_widgets.compile.compilation import Compilation
+from jt_widgets.compile.findings import numbered_findings
 from jt_widgets.engine import Constraints, Problem, UndecidedError
 from jt_widgets.io.interop import as_network
-from jt_widgets.model import Marginal
+from jt_widgets.model import Evidence, Marginal
 from jt_widgets.model.evidence import checked_evidence, finding_weights
 from jt_widgets.queries.conflicts import allowed_states, conflict_error
 from jt_widgets.support.arrays import Array, log_of
@@ -41,20 +42,20 @@ class Reduced:
         self.evidence = checked_evidence(network, evidence)
         if targets := [name for name, found in self.evidence.items() if isinstance(found, Marginal)]:
             raise ApproximationError(say(_NO_TARGETS, variable_listing(targets)))
-        self.model = model = Compilation.of(network)
-        self.names, self.numbers, whole = model.problem.names, network.numbers, model.problem
+        self._whole = whole = Compilation.of(network).problem
+        self.names, self.numbers = whole.names, network.numbers
         # Parents first. A node's helper variables come just before it.
         turns = {name: turn for turn, name in enumerate(network.topological_order)}
         self.order = sorted(range(len(self.names)), key=lambda v: (turns[self.names[v]], v < len(network)))
+
+        def allowed(findings: Evidence) -> list[int]:
+            return allowed_states(whole, numbered_findings(network, findings).weights, {})
+
         constraints = Constraints(whole, self.order)
-        domains = constraints.narrowed(allowed_states(model, constraints, self.evidence))
+        domains = constraints.narrowed(allowed(self.evidence))
         possible = domains is not None and constraints.allow(domains)
         if domains is None or possible is False:
-            raise conflict_error(
-                network,
-                self.evidence,
-                lambda part: constraints.allow(allowed_states(model, constraints, part)),
-            )
+            raise conflict_error(network, self.evidence, lambda some: constraints.allow(allowed(some)))
         self.confirmed = bool(possible)
         self.kept = [[s for s in range(domain.bit_length()) if domain >> s & 1] for domain in domains]
         self.problem = self._narrowed(whole)
@@ -63,7 +64,7 @@ class Reduced:
 
     def expanded(self, flat: Array) -> Array:
         """Numbers for the states that are left, with zeros put in for the others."""
-        offsets = self.model.problem.offsets
+        offsets = self._whole.offsets
         whole = np.zeros(offsets[-1])
         whole[[offsets[v] + state for v, states in enumerate(self.kept) for state in states]] = flat
         return whole

@@ -7,10 +7,7 @@ The group grows while its tables cost less than the bookkeeping, and shrinks whe
 from contextlib import suppress
 from math import inf
 
-from jt_widgets.compile.compiled_network import CompiledNetwork
-from jt_widgets.compile.findings import Findings
-from jt_widgets.compile.state_offsets import Layout
-from jt_widgets.queries.exact import partial_posterior, parts_for
+from jt_widgets.queries.exact import ExactQuery
 from jt_widgets.queries.posterior import Posterior
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import TooLargeError
@@ -22,22 +19,23 @@ _SECONDS_PER_TABLE = 3e-4
 _SECONDS_PER_CELL = 5e-8
 
 
-def affordable_posterior(compiled: CompiledNetwork, findings: Findings) -> Posterior | None:
+def affordable_posterior(query: ExactQuery) -> Posterior | None:
     """The posterior of the variables that could be afforded. None if only the observed ones could."""
+    compiled, findings = query.compiled, query.findings
     network, core = compiled.network, compiled.network.ancestral_set(findings.evidence)
     waiting = sorted(network.topological_order, key=lambda name: name not in core)
     found, last, left, size = dict[str, Array](), None, _SECONDS, 1
     while waiting and left > 0:
         checkpoint("Working out what can be afforded", len(network) - len(waiting), len(network))
         group = waiting[:size]
-        parts = parts_for(compiled, findings, group)
-        model, settled = parts[0].model, set()
+        part, rest = query.parts(group)
+        model, settled = part.model, set()
         bookkeeping, arithmetic = _SECONDS_PER_TABLE * (len(model.pieces) + len(group)), inf
-        left -= bookkeeping + _SECONDS_PER_TABLE * len(parts[1].model.pieces) / 10
+        left -= bookkeeping + _SECONDS_PER_TABLE * len(rest.model.pieces) / 10
         with suppress(TooLargeError):
             arithmetic = _SECONDS_PER_CELL * min(compiled.solver_for(model).cells, 10**30)
             if arithmetic <= (left if size == 1 else min(left, 4 * bookkeeping)):
-                last = partial_posterior(compiled, findings, parts, 0, None)
+                last = query.on_part(part, rest)
                 found |= last.marginals
                 left, settled = left - arithmetic, set(model.names)
         if size == 1 and not settled:
@@ -53,4 +51,4 @@ def affordable_posterior(compiled: CompiledNetwork, findings: Findings) -> Poste
             size = max(1, 2 * size // 3)
     if last is None or found.keys() <= findings.evidence.keys():
         return None
-    return last.over(Layout(network, (name for name in network if name in found)), found)
+    return last.over([name for name in network if name in found], found)

@@ -1,17 +1,13 @@
 """The errors for a model or evidence that leaves no weight, and finding which findings clash."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from math import inf
 from typing import TypeVar
 
-from jt_widgets import engine
-from jt_widgets.compile.compilation import Compilation
 from jt_widgets.compile.compiled_network import contradiction
-from jt_widgets.compile.relevance import Part
-from jt_widgets.engine import Constraints, Progress, Solver, bits
+from jt_widgets.engine import Problem, Weights, bits, log_weights
 from jt_widgets.model import Evidence, Network
-from jt_widgets.model.evidence import describe_finding, finding_weights
+from jt_widgets.model.evidence import describe_finding
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import Error, ImpossibleEvidenceError
 from jt_widgets.support.messages import say
@@ -49,37 +45,13 @@ def conflict_error(
     return ImpossibleEvidenceError(message, conflict)
 
 
-def has_weight(
-    part: Part,
-    targets: Mapping[int, Array],
-    memory_limit: float | None,
-    work_limit: float,
-    progress: Progress | None,
-) -> bool:
-    """Whether a part of a model is possible under its findings, and can have the marginals `targets`."""
-    problem, weights = part.model.problem, part.weights
-    # A search among the zeros needs no tree, and mostly ends at once.
-    constraints = Constraints(problem, range(len(problem.state_counts)))
-    domains = list(constraints.everything)
+def allowed_states(problem: Problem, weights: Weights, targets: Mapping[int, Array]) -> list[int]:
+    """For each variable, the states that its own finding leaves, as a bit set."""
+    domains = [(1 << count) - 1 for count in problem.state_counts]
     for variable, weight in weights.items():
-        domains[variable] = bits(engine.log_weights(weight, problem.state_counts[variable]) > -inf)
+        domains[variable] = bits(log_weights(weight, problem.state_counts[variable]) > -inf)
     for variable, target in targets.items():
         domains[variable] = bits(target)
-    verdict = constraints.allow(domains)
-    if verdict is False or (verdict and not targets):
-        return verdict
-    # Only tables with zeros decide what is possible, and their tree is often far smaller.
-    kept = [number for number, table in enumerate(problem.tables) if not table.all()]
-    scopes, tables = tuple(problem.scopes[n] for n in kept), tuple(problem.tables[n] for n in kept)
-    solver = Solver(replace(problem, scopes=scopes, tables=tables), None, memory_limit)
-    return engine.marginals(solver, weights, targets, work_limit, progress) is not None
-
-
-def allowed_states(model: Compilation, constraints: Constraints, evidence: Evidence) -> list[int]:
-    """For each variable, the states that its own finding leaves, as a bit set."""
-    domains = list(constraints.everything)
-    for name, finding in evidence.items():
-        domains[model.numbers[name]] = bits(finding_weights(finding, model.network.states[name]))
     return domains
 
 

@@ -1,6 +1,5 @@
 """What the cells or a simulation say of each variable, with how far off that may be."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
@@ -12,7 +11,7 @@ from jt_widgets.compile.continuous.weighting import WeightedRuns
 from jt_widgets.equations.cutting import HAIR, cuts_for
 from jt_widgets.model import Evidence, Network
 from jt_widgets.model.moments import has_moment
-from jt_widgets.queries.posterior import Belief
+from jt_widgets.queries.posterior import Belief, Posterior
 from jt_widgets.support.arrays import Array, sum_by
 from jt_widgets.support.piecewise import Piecewise
 
@@ -27,16 +26,20 @@ _RESOLUTION = 1e-3
 
 @dataclass(frozen=True)
 class Solved:
-    """The marginals of a discretisation's network, and its log of P(e) in the model's own terms."""
+    """A discretisation, and the posterior of its network."""
 
     cells: Discretisation
-    marginals: Mapping[str, Array]
-    log_z: float
+    posterior: Posterior
+
+    @property
+    def log_z(self) -> float:
+        """The log of P(e) in the model's own terms."""
+        return self.posterior.log_z + self.cells.log_scale(self.posterior.marginals)
 
     @cached_property
     def densities(self) -> dict[str, Piecewise]:
-        cells = self.cells
-        return {name: cells.with_masses(name, self.marginals[cells.hidden(name)]) for name in cells.cells}
+        cells, marginals = self.cells, self.posterior.marginals
+        return {name: cells.with_masses(name, marginals[cells.hidden(name)]) for name in cells.cells}
 
 
 def from_cells(fine: Solved, coarse: Solved | None, least_error: float) -> dict[str, Belief]:
@@ -49,8 +52,8 @@ def from_cells(fine: Solved, coarse: Solved | None, least_error: float) -> dict[
         ends = np.array([0, -1])[fine.cells.cells[name].masses[[0, -1]] < _EDGE_OF_REACH]
         least_error = max(least_error, (density.masses * density.is_spread)[ends].sum())
     for name in network:
-        found = fine.marginals.get(name, np.empty(0))
-        errors = np.abs(found - coarse.marginals.get(name, 0)) if coarse else np.ones(len(found))
+        found = fine.posterior.marginals.get(name, np.empty(0))
+        errors = np.abs(found - coarse.posterior.marginals.get(name, 0)) if coarse else np.ones(len(found))
         errors = np.maximum(errors, least_error if least_error > 1e-9 else 0) * (np.count_nonzero(found) > 1)
         belief = Belief(found, errors, errors.max(initial=0))
         if name in fine.densities and (network.states[name].bounds is not None or not len(found)):

@@ -1,7 +1,7 @@
 """The junction tree of a network: its structure by name, and queries on it."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
@@ -10,17 +10,15 @@ from jt_widgets.compile.compiled_network import CompiledNetwork
 from jt_widgets.compile.findings import numbered_findings
 from jt_widgets.compile.moralization import checked_order, factor_scopes
 from jt_widgets.compile.named_tree import NamedCliqueTree
-from jt_widgets.compile.state_offsets import Layout
 from jt_widgets.engine import Progress, Solver
 from jt_widgets.io.interop import as_network
 from jt_widgets.model import DirectedNetwork, Network
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.samples import Seed
+from jt_widgets.model.samples import Seed, named_samples
 from jt_widgets.queries.affordable import affordable_posterior
-from jt_widgets.queries.exact import ExactSource, partial_posterior, parts_for, whole_posterior
+from jt_widgets.queries.exact import ExactQuery, ExactSource
 from jt_widgets.queries.explanations import Explanation, Explanations, most_probable, most_probable_of
 from jt_widgets.queries.posterior import Posterior
-from jt_widgets.queries.sampling import sample
 from jt_widgets.queries.scoring import query_many
 from jt_widgets.queries.with_evidence import TreeWithEvidence
 from jt_widgets.structure import CliqueTree, Order
@@ -110,6 +108,9 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
 
     def _uses_whole(self, *, for_all: bool) -> bool:
         """A question about all variables has no smaller part, unless some rules come in pieces."""
+        if not for_all and "_solver" not in vars(self) and self._compiled.has_cheaper_parts:
+            # The whole tree's tables are not there yet, and are not worth making.
+            return False
         return (for_all and not self._compiled.has_pieces) or self._compiled.fits()
 
     def query(
@@ -146,16 +147,14 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
         limit = self.work_limit if work_limit is None else _checked_work_limit(work_limit)
         compiled, findings = self._compiled, numbered_findings(self.network, evidence)
         names = None if targets is None else self._checked_names(targets, "The targets")
+        asked = ExactQuery(compiled, findings, limit, progress)
         if self.numeric:
             found: Posterior = self.numeric.posterior(findings.evidence)
-            return found if names is None else found.over(Layout(self.network, names), found.marginals)
-        is_worth_caching = names is None or "_solver" in vars(self) or not compiled.has_cheaper_parts
-        if is_worth_caching and self._uses_whole(for_all=names is None):
-            found = whole_posterior(compiled, self._solver, findings, limit, progress)
+        elif self._uses_whole(for_all=names is None):
+            found = asked.on_whole(self._solver)
         else:
-            parts = parts_for(compiled, findings, list(self.network) if names is None else names)
-            found = partial_posterior(compiled, findings, parts, limit, progress)
-        return found if names is None else found.over(Layout(self.network, names), found.marginals)
+            found = asked.on_part(*asked.parts(list(self.network) if names is None else names))
+        return found if names is None else found.over(names, found.marginals)
 
     def affordable(self, evidence: Mapping[Any, object] | None = None) -> Posterior | None:
         """The exact marginals of as many variables as fit in memory and about five seconds, or None.
@@ -168,14 +167,12 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
         """
         if self.numeric or self._compiled.fits():
             return self.query(evidence)
-        return affordable_posterior(self._compiled, numbered_findings(self.network, evidence))
+        return affordable_posterior(ExactQuery(self._compiled, numbered_findings(self.network, evidence)))
 
     def with_evidence(self, evidence: Mapping[Any, object] | None) -> TreeWithEvidence:
         """This tree with evidence entered, for the analyses. It raises whatever is wrong with that."""
         if self.numeric:
-            cells = self.numeric.discretisation(evidence)
-            findings = cells.evidence(checked_evidence(self.network, evidence))
-            return self.numeric.tree(cells).with_evidence(findings)._replace(cells=cells)
+            return self.numeric.with_evidence(checked_evidence(self.network, evidence))
         source = self.query(evidence, targets=()).source
         assert isinstance(source, ExactSource)
         return TreeWithEvidence(
@@ -198,7 +195,7 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
             if self._uses_whole(for_all=True):
                 solver, weights = self._solver, findings.weights
             else:
-                (model, weights), _ = parts_for(compiled, findings, list(self.network))
+                (model, weights), _ = ExactQuery(compiled, findings).parts(list(self.network))
                 solver = compiled.solver_for(model)
             variables, slices, seconds = engine.effort(
                 solver, weights, len(findings.targets), self.work_limit or DEFAULT_WORK_LIMIT
@@ -251,8 +248,8 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
             # Imported here, as it loads SciPy.
             from jt_widgets.queries.numeric_samples import numeric_samples
 
-            return numeric_samples(self, checked_evidence(self.network, evidence), n, seed)
-        return sample(self.with_evidence(evidence), n, seed)
+            return numeric_samples(self.numeric, checked_evidence(self.network, evidence), n, seed)
+        return named_samples(self.network, self.with_evidence(evidence).drawn_states(n, seed))
 
     def query_many(
         self,
@@ -360,6 +357,22 @@ class JunctionTree(NamedCliqueTree, Immutable, Displayable):
         return f"<JunctionTree: {cliques:,} cliques, width {self.width}, {count(self.total_size)} cells>"
 
 
+def query(
+    network: object, evidence: Mapping[Any, object] | None = None, *, targets: Iterable[object] | None = None
+) -> Posterior:
+    """Every variable's probabilities given the evidence, as from `JunctionTree.query`.
+
+    It builds a junction tree for each call. To ask many questions of one network, keep a `JunctionTree`.
+
+    Raises:
+        ModelError: For an influence diagram, whose probabilities are in `jt.solve(diagram).posterior`.
+
+    >>> round(jt.query(jt.examples.asia(), {"smoke": True})["lung"]["yes"], 6)
+    0.1
+    """
+    return JunctionTree(network).query(evidence, targets=targets)
+
+
 def numeric_solver(
     network: DirectedNetwork, memory_limit: float | None, work_limit: float
 ) -> "NumericSolver":
@@ -367,9 +380,7 @@ def numeric_solver(
     # Imported here, as it loads SciPy.
     from jt_widgets.queries.numeric import NumericSolver
 
-    return NumericSolver(
-        network, partial(JunctionTree, memory_limit=memory_limit, work_limit=work_limit), memory_limit
-    )
+    return NumericSolver(network, memory_limit, work_limit)
 
 
 def _checked_work_limit(limit: object) -> float:

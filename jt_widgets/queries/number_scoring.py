@@ -1,16 +1,16 @@
 """Scoring cases on a model that is not exact: by quadrature where that settles, and otherwise one by one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jt_widgets.compile.compiled_network import CompiledNetwork
 from jt_widgets.equations.chances import NoClosedForm
 from jt_widgets.io.tables import Cases
 from jt_widgets.model import Network
-from jt_widgets.model.evidence import Evidence
-from jt_widgets.queries.posterior import Posterior
+from jt_widgets.queries.numeric import NumericSolver
 from jt_widgets.queries.quadrature import Quadrature
 from jt_widgets.queries.scores import CaseScores, with_means
 from jt_widgets.support.arrays import Index
@@ -23,9 +23,9 @@ _FINENESSES = (3, 5, 17, 61)
 _TOLERANCE = 0.002
 
 
-def score_numbers(
-    network: Network, cases: Cases, targets: Sequence[str], query: Callable[[Evidence], Posterior]
-) -> CaseScores:
+def score_numbers(compiled: CompiledNetwork, cases: Cases, targets: Sequence[str]) -> CaseScores:
+    network = compiled.network.as_bayesian("")
+    solver = NumericSolver(network, compiled.memory_limit, compiled.work_limit)
     scores, blank = CaseScores.blank(network, targets, cases.row_count), np.zeros(cases.row_count, bool)
     gaps = np.column_stack([blank, *map(np.isnan, cases.numbers.values())])
     patterns = np.unique(gaps, axis=0, return_inverse=True)[1].ravel()
@@ -39,7 +39,7 @@ def score_numbers(
     for done, (evidence, same) in enumerate(alike.items()):
         checkpoint("Scoring", done, len(alike))
         with suppress(ImpossibleEvidenceError):
-            scores.put(np.array(same), CaseScores.of(query(dict(evidence)), network, targets))
+            scores.put(np.array(same), CaseScores.of(solver.posterior(dict(evidence)), network, targets))
     return scores
 
 
@@ -71,10 +71,8 @@ def _on_grid(
     network: Network, cases: Cases, targets: Sequence[str], fineness: int
 ) -> tuple[CaseScores, NDArray[np.bool]]:
     """The scores, whose errors are NaN if they rest on a grid, and whether that resolves each row."""
-    quadrature, scores = (
-        Quadrature(network, cases, targets, fineness),
-        CaseScores.blank(network, targets, cases.row_count),
-    )
+    quadrature = Quadrature(network, cases, targets, fineness)
+    scores = CaseScores.blank(network, targets, cases.row_count)
     posteriors = {
         name: quadrature.posterior(name)[0] for name in dict.fromkeys([*targets, *quadrature.grids])
     }

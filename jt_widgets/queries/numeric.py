@@ -5,11 +5,11 @@ cells are cut anew to follow the posterior, and then made more. If the tree is t
 equations are simulated as well.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from math import inf, prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,9 @@ from jt_widgets.model import DirectedNetwork, Evidence
 from jt_widgets.model.diagram import with_any_decisions
 from jt_widgets.model.evidence import checked_evidence, describe_finding
 from jt_widgets.queries.estimates import Solved, better, from_cells, from_runs
-from jt_widgets.queries.posterior import Belief, NumericPosterior, Posterior, PosteriorSource
+from jt_widgets.queries.junction_tree import JunctionTree
+from jt_widgets.queries.posterior import Belief, NumericPosterior, PosteriorSource
+from jt_widgets.queries.with_evidence import TreeWithEvidence
 from jt_widgets.support.arrays import Array, sum_by
 from jt_widgets.support.errors import ImpossibleEvidenceError, TooLargeError
 from jt_widgets.support.memory import default_limit
@@ -30,9 +32,6 @@ from jt_widgets.support.messages import say
 from jt_widgets.support.names import message_listing
 from jt_widgets.support.piecewise import Piecewise
 from jt_widgets.support.table_checks import check_table_size
-
-if TYPE_CHECKING:
-    from jt_widgets.queries.junction_tree import JunctionTree
 
 # The work of the first cells, in cells of cliques: for each operation, at least, and at most.
 _WORK_EACH, _LEAST_WORK, _MOST_WORK = 3e6, 1.2e7, 6e7
@@ -53,10 +52,9 @@ _FEWEST_RUNS, _ENOUGH_RUNS = 30, 5000
 
 
 class CellAnswer(NamedTuple):
-    """An answer on cells, the posterior of their network that gave it, and the error of its log P(e)."""
+    """An answer on cells, and the error of its log P(e)."""
 
     solved: Solved
-    posterior: Posterior
     beliefs: dict[str, Belief]
     log_z_error: float
 
@@ -71,26 +69,15 @@ class Answer(NamedTuple):
 
 
 class NumericSolver:
-    """The posteriors of a model that is not exact. Each depends only on the model and its findings.
+    """The posteriors of a model that is not exact. Each depends only on the model and its findings."""
 
-    `make_tree` gives the junction tree of a plain network and an elimination order.
-    """
-
-    def __init__(
-        self,
-        network: DirectedNetwork,
-        make_tree: Callable[[DirectedNetwork, list[str] | None], "JunctionTree"],
-        memory_limit: float | None = None,
-    ) -> None:
-        self.network, self._make_tree, self._memory_limit = network, make_tree, memory_limit
+    def __init__(self, network: DirectedNetwork, memory_limit: float | None, work_limit: float) -> None:
+        self.network, self._memory_limit, self._work_limit = network, memory_limit, work_limit
         self._answers: list[tuple[Evidence, Answer]] = []
         self._trees: dict[Discretisation, JunctionTree] = {}
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_general"} | {
-            "_answers": [],
-            "_trees": {},
-        }
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NumericSolver, (self.network, self._memory_limit, self._work_limit)
 
     def take_answers(self, other: "NumericSolver") -> None:
         """Remember what was found for a model that differs only in its labels and notes."""
@@ -102,27 +89,28 @@ class NumericSolver:
         log_z = on_cells.solved.log_z if on_cells else 0.0
         if runs and (not on_cells or on_cells.log_z_error > 3 / runs.effective_size**0.5):
             log_z = runs.log_z
-        exact = on_cells.posterior.source if on_cells else None
+        exact = on_cells.solved.posterior.source if on_cells else None
         source = _NumericSource(self.network, log_z if findings else 0.0, exact, _light(runs), simulated)
         names = [name for name in self.network if self.network.states[name]]
         return NumericPosterior(Layout(self.network, names), findings, beliefs, source)
 
-    def discretisation(self, evidence: object) -> Discretisation:
-        """The cells that suit some findings best."""
-        findings = checked_evidence(self.network, evidence)
-        if on_cells := self.answer(findings).on_cells:
-            return on_cells.solved.cells
-        return next(self._on_cells(findings)).solved.cells
+    def discretisation(self, evidence: Evidence) -> Discretisation:
+        """The cells that suit some checked findings best."""
+        return (self.answer(evidence).on_cells or next(self._on_cells(evidence))).solved.cells
 
-    def tree(self, cells: Discretisation, order: list[str] | None = None) -> "JunctionTree":
+    def with_evidence(self, evidence: Evidence) -> TreeWithEvidence:
+        """The tree of those cells, with the findings entered."""
+        cells = self.discretisation(evidence)
+        return self._tree(cells).with_evidence(cells.evidence(evidence))._replace(cells=cells)
+
+    def _tree(self, cells: Discretisation, order: list[str] | None = None) -> JunctionTree:
         """The junction tree of some cells' network, in which decisions are made at random."""
         if not (tree := self._trees.get(cells)):
-            network = (
-                with_any_decisions(cells.network)
-                if cells.network.decisions or cells.network.utilities
-                else cells.network
-            )
-            tree = self._make_tree(network, order and [name for name in order if name in network])
+            network = cells.network
+            if network.decisions or network.utilities:
+                network = with_any_decisions(network)
+            order = order and [name for name in order if name in network]
+            tree = JunctionTree(network, order, self._memory_limit, self._work_limit)
             # The general cells come first, and keep their tables for the next click.
             self._trees = dict([*list(self._trees.items())[:2], (cells, tree)])
         return tree
@@ -222,22 +210,21 @@ class NumericSolver:
                 return
 
     def _estimated(self, cells: Discretisation, order: list[str], evidence: Evidence) -> CellAnswer:
-        def solved(own: Discretisation) -> tuple[Solved, Posterior]:
-            found = self.tree(own, order).query(own.evidence(evidence))
-            return Solved(own, found.marginals, found.log_z + own.log_scale(found.marginals)), found
+        def solved(own: Discretisation) -> Solved:
+            return Solved(own, self._tree(own, order).query(own.evidence(evidence)))
 
-        (fine, posterior), coarse, lost = solved(cells), None, 0.0
+        fine, coarse, lost = solved(cells), None, 0.0
         with suppress(ImpossibleEvidenceError):
-            coarse = solved(cells.coarser())[0]
+            coarse = solved(cells.coarser())
         for name, shares in cells.lost.items():
             parents = cells.network[cells.hidden(name)].parents
-            lost = max(lost, float((posterior.joint(parents).values * shares).sum()))
+            lost = max(lost, float((fine.posterior.joint(parents).values * shares).sum()))
             if lost > 0.5:
                 raise no_number(name)
         beliefs = from_cells(fine, coarse, lost)
         if error := self._integration_error:
             beliefs = {name: _with_integration_error(belief, error) for name, belief in beliefs.items()}
-        return CellAnswer(fine, posterior, beliefs, abs(fine.log_z - coarse.log_z) if coarse else inf)
+        return CellAnswer(fine, beliefs, abs(fine.log_z - coarse.log_z) if coarse else inf)
 
     @cached_property
     def _integration_error(self) -> float:
@@ -302,9 +289,8 @@ def _light(simulated: WeightedRuns | None) -> tuple[Mapping[str, Any], Array] | 
     """The states of some runs in little memory, and their weights."""
     if simulated is None:
         return None
-    return {
-        name: column.astype(np.int16) for name, column in simulated.runs.states.items()
-    }, simulated.weights
+    states = {name: column.astype(np.int16) for name, column in simulated.runs.states.items()}
+    return states, simulated.weights
 
 
 def _doubt(beliefs: Mapping[str, Belief]) -> float:

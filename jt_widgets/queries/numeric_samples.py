@@ -1,7 +1,6 @@
 """Samples given evidence, from a model whose equations make numbers."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,26 +10,23 @@ from jt_widgets.equations.simulation import Runs, branches
 from jt_widgets.model import Evidence
 from jt_widgets.model.evidence import finding_weights
 from jt_widgets.model.samples import Seed, blank_samples, generator, named_samples, simulated_samples
-from jt_widgets.queries.sampling import drawn_states
+from jt_widgets.queries.numeric import NumericSolver
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import TooLargeError
-
-if TYPE_CHECKING:
-    from jt_widgets.queries.junction_tree import JunctionTree
 
 # Runs are resampled if their effective number reaches this, and give at least a share of the cases each time.
 _ENOUGH_RUNS, _LEAST_SHARE = 10_000, 0.1
 _FEWEST_DRAWN, _MOST_ROUNDS = 1000, 100
 
 
-def numeric_samples(tree: "JunctionTree", evidence: Evidence, count: int, seed: Seed) -> Columns:
+def numeric_samples(solver: NumericSolver, evidence: Evidence, count: int, seed: Seed) -> Columns:
     """Cases from the equations themselves, or from the cells where runs seldom meet the findings."""
-    network, random = tree.network, generator(seed)
+    network, random = solver.network, generator(seed)
     blank_samples(network, count, 0)
     if not (evidence and count):
         return simulated_samples(network, count, random)
     parts, drawn = list[Runs](), 0
-    for part in _batches(tree, evidence, count, random):
+    for part in _batches(solver, evidence, count, random):
         parts.append(part)
         if (drawn := drawn + part.size) >= count:
             _, states, numbers = Runs.joined(parts).taken(np.arange(count))
@@ -39,16 +35,15 @@ def numeric_samples(tree: "JunctionTree", evidence: Evidence, count: int, seed: 
 
 
 def _batches(
-    tree: "JunctionTree", evidence: Evidence, count: int, random: np.random.Generator
+    solver: NumericSolver, evidence: Evidence, count: int, random: np.random.Generator
 ) -> Iterator[Runs]:
-    assert tree.numeric
-    answer = tree.numeric.answer(evidence)
+    answer = solver.answer(evidence)
     for _ in range(_MOST_ROUNDS):
-        found = weighted_runs(tree.numeric.network, evidence, random) or answer.runs
+        found = weighted_runs(solver.network, evidence, random) or answer.runs
         # Where the query trusted the runs more than the cells, few runs are still the better source.
         if not found or (found.effective_size < _ENOUGH_RUNS and not answer.simulated):
             yield from (
-                _from_cells(tree, evidence, max(count, _FEWEST_DRAWN), random) for _ in range(_MOST_ROUNDS)
+                _from_cells(solver, evidence, max(count, _FEWEST_DRAWN), random) for _ in range(_MOST_ROUNDS)
             )
             return
         size = min(count, int(max(found.effective_size, _LEAST_SHARE * count)) + 1)
@@ -60,21 +55,16 @@ def _batches(
 
 
 @np.errstate(all="ignore")
-def _from_cells(tree: "JunctionTree", evidence: Evidence, count: int, random: np.random.Generator) -> Runs:
+def _from_cells(solver: NumericSolver, evidence: Evidence, count: int, random: np.random.Generator) -> Runs:
     """Cells from the tree, and a value in each. What has no draw is worked out from the others."""
-    given, network = tree.with_evidence(evidence), tree.network
+    given, network = solver.with_evidence(evidence), solver.network
     cells = given.cells
     assert cells
-    drawn, marginals = (
-        drawn_states(given, count, random),
-        given.compiled.layout.by_variable(given.marginals()),
-    )
+    drawn, marginals = given.drawn_states(count, random), given.marginals()
     runs, is_kept = Runs(count, {name: drawn[name].astype(int) for name in network}, {}), np.ones(count, bool)
     for name in cells.cells:
-        term, density = (
-            cells.program.operations[name].term,
-            cells.with_masses(name, marginals[cells.hidden(name)]),
-        )
+        term = cells.program.operations[name].term
+        density = cells.with_masses(name, marginals[cells.hidden(name)])
         values = runs.values(term, lambda _: np.full(count, 0.5))
         for branch, rows in branches(term, runs.states, np.arange(count)):
             if branch.draws():

@@ -1,6 +1,6 @@
 """The answer to a query."""
 
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -164,12 +164,8 @@ class Distribution(FrozenDict[float], Result):
         return Distribution(Variable(name, reordered), map(self.__getitem__, states), self.caveat)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (
-            Variable(self._variable.name, self._variable.states),
-            [*self.values()],
-            self.caveat,
-            self._belief,
-        )
+        variable = Variable(self._variable.name, self._variable.states)
+        return type(self), (variable, [*self.values()], self.caveat, self._belief)
 
     def records(self) -> Records:
         return ["state", "probability"], self.items()
@@ -229,10 +225,10 @@ class Posterior(Immutable, Result, FrozenDict[Any]):
         """The network that was asked."""
         return self._layout.network
 
-    def over(self, layout: Layout, marginals: Mapping[str, Array]) -> "Posterior":
+    def over(self, names: Sequence[str], marginals: Mapping[str, Array]) -> "Posterior":
         """The same question's answer for other variables."""
-        flat = np.concatenate([[], *(marginals[name] for name in layout.states)])
-        return Posterior(layout, self.evidence, flat, self.source, self.exact)
+        flat = np.concatenate([[], *(marginals[name] for name in names)])
+        return Posterior(Layout(self.network, names), self.evidence, flat, self.source, self.exact)
 
     @cached_property
     def marginals(self) -> Mapping[str, Array]:
@@ -376,8 +372,8 @@ class NumericPosterior(Posterior):
         errors = FrozenDict({name: beliefs[name].errors for name in layout.states})
         self._set(beliefs=beliefs, error=error, errors=errors, is_rough=bool(rough), caveat=caveat)
 
-    def over(self, layout: Layout, marginals: Mapping[str, Array]) -> Posterior:
-        return NumericPosterior(layout, self.evidence, self.beliefs, self.source)
+    def over(self, names: Sequence[str], marginals: Mapping[str, Array]) -> Posterior:
+        return NumericPosterior(Layout(self.network, names), self.evidence, self.beliefs, self.source)
 
     def _distribution(self, variable: Variable) -> Distribution:
         belief = self.beliefs[variable.name]

@@ -15,8 +15,7 @@ from jt_widgets.compile.compiled_network import CompiledNetwork
 from jt_widgets.compile.findings import numbered_findings
 from jt_widgets.engine import Batch
 from jt_widgets.io.tables import Cases, read_cases, read_table, table_like
-from jt_widgets.queries.exact import partial_posterior, parts_for
-from jt_widgets.queries.posterior import Posterior
+from jt_widgets.queries.exact import ExactQuery
 from jt_widgets.queries.scores import CaseScores, with_means
 from jt_widgets.support.errors import ImpossibleEvidenceError, ModelError, TooLargeError
 from jt_widgets.support.memory import default_limit, too_large
@@ -64,9 +63,9 @@ def query_many(
     scores = score_cases(compiled, cases, targets, held, exact_weights=evidence_probability)
     moments = (own for pair in zip(scores.means, scores.stds, strict=True) for own in pair)
     columns = dict(zip(headings, [*scores.chances, *moments], strict=True))
-    columns |= {"impossible": scores.log_weights == -np.inf} | (
-        {} if network.is_exact else {"error": scores.errors}
-    )
+    columns["impossible"] = scores.log_weights == -np.inf
+    if not network.is_exact:
+        columns["error"] = scores.errors
     if evidence_probability:
         # A number's density may pass 1.
         logs = np.minimum(scores.log_weights - log_total, 0 if network.is_exact else np.inf)
@@ -96,11 +95,10 @@ def score_cases(
         numbers={name: own for name, own in cases.numbers.items() if name in network.real_valued}
     )
     if not network.is_exact:
-        from jt_widgets.queries.junction_tree import numeric_solver
+        # Imported here, as it loads SciPy.
         from jt_widgets.queries.number_scoring import score_numbers
 
-        solver = numeric_solver(network.as_bayesian(""), compiled.memory_limit, compiled.work_limit)
-        return score_numbers(network, cases, targets, solver.posterior)
+        return score_numbers(compiled, cases, targets)
     batch, model = _batch(compiled, cases, targets)
     if batch and held:
         batch.reserve(*held)
@@ -112,9 +110,12 @@ def score_cases(
             if marginals:
                 np.concatenate(marginals, out=scores.chances[:, chunk])
     else:
+        # A case by itself needs far less: its own gaps are left out, and its findings cut the model apart.
         for row in range(cases.row_count):
             checkpoint("Scoring", row, cases.row_count)
-            if (found := _one_case(compiled, cases, row, targets)) is not None:
+            query = ExactQuery(compiled, numbered_findings(network, cases.evidence(network, row)))
+            with suppress(ImpossibleEvidenceError):
+                found = query.on_part(*query.parts(targets))
                 scores.chances[:, row] = np.concatenate([[], *(found.marginals[name] for name in targets)])
                 scores.log_weights[row] = found.log_z if exact_weights else 0
     chances = scores.by_target(network, targets)
@@ -139,16 +140,6 @@ def _batch(
         given, asked = ([model.numbers[name] for name in names] for names in (cases.states, targets))
         return Batch(solver, given, asked, "Scoring one case"), model
     return None, None
-
-
-def _one_case(compiled: CompiledNetwork, cases: Cases, row: int, targets: Sequence[str]) -> Posterior | None:
-    """A case by itself needs far less: its own gaps are left out, and its findings cut the model apart."""
-    network = compiled.network
-    findings = numbered_findings(network, cases.evidence(network, row))
-    try:
-        return partial_posterior(compiled, findings, parts_for(compiled, findings, targets), 0, None)
-    except ImpossibleEvidenceError:
-        return None
 
 
 def _cost_of_reading(data: Any) -> tuple[int, int]:

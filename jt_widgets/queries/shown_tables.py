@@ -9,7 +9,6 @@ from jt_widgets.compile.continuous.weighting import weighted_runs
 from jt_widgets.equations.simulation import Runs
 from jt_widgets.equations.stand_ins import value_in_state
 from jt_widgets.model import DirectedNetwork, Node
-from jt_widgets.queries.junction_tree import numeric_solver
 from jt_widgets.queries.numeric import NumericSolver
 from jt_widgets.support.arrays import Array, Index, chunks, read_only, sum_by
 from jt_widgets.support.errors import TooLargeError
@@ -29,7 +28,7 @@ def shown_table(network: DirectedNetwork, name: str) -> Array:
     """
     node = network[name]
     if not (_last and _last[0].network is network):
-        _last[:] = [numeric_solver(network, _MEMORY, 0)]
+        _last[:] = [NumericSolver(network, _MEMORY, 0)]
     weights, sums = _under_prior(_last[0], node)
     random, empty = np.random.default_rng(0), np.flatnonzero(weights == 0)
     each = max(min(_RUNS_PER_ROW, _MOST_RUNS // max(len(empty), 1)), 1)
@@ -49,7 +48,9 @@ def _under_prior(solver: NumericSolver, node: Node) -> tuple[Array, Array]:
         cells = on_cells.solved.cells
         with suppress(TooLargeError):
             last = node.name if node.states else cells.hidden(node.name)
-            joint = on_cells.posterior.joint([*node.parents, last]).values.reshape(node.rule.row_count, -1)
+            joint = on_cells.solved.posterior.joint([*node.parents, last]).values.reshape(
+                node.rule.row_count, -1
+            )
             return joint.sum(axis=1), joint if node.states else joint @ cells.cells[node.name].means[:, None]
     runs = runs or weighted_runs(solver.network, {}, np.random.default_rng(0))
     assert runs

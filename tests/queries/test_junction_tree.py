@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.compile.state_offsets import Layout
 from tests import oracle
 
 pytestmark = pytest.mark.usefixtures("every_plan")
@@ -62,7 +61,7 @@ def test_posteriors_are_equal_only_up_to_rounding(tree):
 
     def nudged(amount):
         marginals = {**posterior.marginals, "tub": posterior.marginals["tub"] + [amount, -amount]}
-        return posterior.over(Layout(tree.network), marginals)
+        return posterior.over(list(tree.network), marginals)
 
     assert nudged(1e-12) == posterior != nudged(1e-9)
 

@@ -136,9 +136,8 @@ def rank_tests(
     prices = None if costs is None else _checked_costs(network, costs)
     allowed = _checked_candidates(network, network if candidates is None else candidates) - {name}
     given, independent = tree.with_evidence(findings), separated(network, name, findings)
-    layout = given.compiled.layout
-    marginal = layout.by_variable(given.marginals())[name]
-    by_state = np.stack([given.marginals(name, state) for state in np.flatnonzero(marginal).tolist()], axis=1)
+    layout, marginal, number = given.compiled.layout, given.marginals()[name], network.numbers[name]
+    by_state = np.stack([given.flat_given({number: s}) for s in np.flatnonzero(marginal).tolist()], axis=1)
     marginal = marginal[marginal > 0]
     totals = np.add.reduceat(_information(marginal, by_state), layout.offsets[:-1]).clip(0).tolist()
     bits = {

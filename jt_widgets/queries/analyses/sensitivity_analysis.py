@@ -351,8 +351,7 @@ def _followed(
     assert bounds is not None
     values, error = bounds.lower / 2 + bounds.upper / 2, marginal.mean_error
     if cells and name in cells.cells:
-        masses = given.compiled.layout.by_variable(given.marginals())[cells.hidden(name)]
-        density = cells.with_masses(name, masses)
+        density = cells.with_masses(name, given.marginals()[cells.hidden(name)])
         name, values, error = cells.hidden(name), density.means, error + abs(density.mean - mean)
     is_open = np.isinf(values)
     values = np.where(is_open, mean, values)
