@@ -1,6 +1,6 @@
 """`jt.compare_methods`: the error and time of every approximate method, beside the exact answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from math import nan
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from jt_widgets.io.interop import as_network
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.samples import Seed
 from jt_widgets.queries import JunctionTree, Posterior
-from jt_widgets.support.arrays import Array
 from jt_widgets.support.description import Description, ResultRow, description, hint, paragraph, table
 from jt_widgets.support.display import Records, Result
 from jt_widgets.support.messages import Titles, on_screen
@@ -40,18 +39,9 @@ class MethodComparison(tuple[MethodRow, ...], Result):
     """What `jt.compare_methods` gives: a `MethodRow` for each method, and the `exact_seconds` of a query."""
 
     exact_seconds: float
-    caveat = ""
-    _marginals: Mapping[str, Array]
+    caveat: str
+    _answers: Mapping[str, Approximation]
     _titles: Titles
-
-    def __new__(
-        cls, rows: Iterable[MethodRow], exact_seconds: float = nan, answers: Sequence[Approximation] = ()
-    ) -> "MethodComparison":
-        comparison = super().__new__(cls, rows)
-        comparison.exact_seconds = exact_seconds
-        comparison._marginals = {found.method: found.flat for found in answers}
-        comparison._titles = answers[0].network.titles if answers else {}
-        return comparison
 
     def records(self) -> Records:
         return MethodRow._fields, self
@@ -73,7 +63,7 @@ class MethodComparison(tuple[MethodRow, ...], Result):
             return {"cells": [f"{row.method} (refused)", "–", "–", "–"]}
         title = row.method + " (not converged)" * (not row.converged)
         errors = short(row.largest_error, 2), short(row.mean_error, 2)
-        details = description(marks={"beside": (row.method, self._marginals[row.method].tolist())})
+        details = description(marks={"beside": (row.method, self._answers[row.method].flat.tolist())})
         return {"cells": [title, *errors, _milliseconds(row.seconds)], "details": details}
 
 
@@ -104,9 +94,9 @@ def compare_methods(
     exact = JunctionTree(tables, work_limit=0).query(findings)
     seconds = perf_counter() - start
     runs = [_run(exact, method, seed) for method in methods]
-    comparison = MethodComparison(
-        [row for row, _ in runs], seconds, [found for _, found in runs if found is not None]
-    )
+    comparison = MethodComparison(row for row, _ in runs)
+    comparison.exact_seconds, comparison._titles = seconds, tables.titles
+    comparison._answers = {found.method: found for _, found in runs if found is not None}
     comparison.caveat = "" if model.is_exact else ON_SHOWN_TABLES
     return comparison
 
@@ -120,7 +110,5 @@ def _run(exact: Posterior, method: str, seed: Seed) -> tuple[MethodRow, Approxim
     seconds = perf_counter() - start
     free = [name for name in exact if not isinstance(exact.evidence.get(name), str)]
     errors = [float(np.abs(found.marginals[name] - exact.marginals[name]).max()) for name in free] or [0.0]
-    row = MethodRow(
-        method, max(errors), sum(errors) / len(errors), seconds, found.converged, found.summary, None
-    )
-    return row, found
+    largest, mean = max(errors), sum(errors) / len(errors)
+    return MethodRow(method, largest, mean, seconds, found.converged, found.summary, None), found

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.compile.shown_states import ON_SHOWN_TABLES
 from jt_widgets.compile.state_offsets import Layout
 from jt_widgets.model import Evidence, Network
 from jt_widgets.queries import Posterior
@@ -80,36 +79,22 @@ class Approximation(Posterior):
     converged: bool
     diagnostics: Mapping[str, float]
     summary: str
-    _errors: Array | None
+    _errors: Array | None = None
 
     def __init__(
-        self,
-        network: Network,
-        evidence: Evidence,
-        method: str,
-        title: str,
-        found: Estimate,
-        is_whole_model: bool,
+        self, network: Network, evidence: Evidence, method: str, found: Estimate, summary: str
     ) -> None:
         layout = Layout(network)
         source = _MarginalsOnly(found.log_z, nan if network.log_total is None else network.log_total)
         # The estimate goes on to the helper variables of any noisy rules.
         own = slice(layout.offsets[-1])
         super().__init__(layout, evidence, found.flat[own], source, exact=False)
-        ending = f" has not converged: {found.doubt}" if found.doubt else f", {found.effort}"
-        if not found.doubt and found.errors is None:
-            ending += "; its error is unknown, and can be large"
-        self._set(
-            method=method,
-            converged=found.doubt is None,
-            diagnostics=FrozenDict(found.diagnostics),
-            summary=f"Approximate: {title}{ending}." + f" {ON_SHOWN_TABLES}" * (not is_whole_model),
-            _errors=None if found.errors is None else read_only(found.errors[own]),
-        )
-        self._set(caveat=self.summary)
-        if self._errors is not None:
-            largest = 100 * self._errors.max(initial=0)
-            self._set(caveat=self.summary + f" Standard errors reach {largest:.2g} percentage points.")
+        self._set(method=method, converged=found.doubt is None, diagnostics=FrozenDict(found.diagnostics))
+        self._set(summary=summary, caveat=summary)
+        if found.errors is not None:
+            largest = 100 * found.errors[own].max(initial=0)
+            caveat = summary + f" Standard errors reach {largest:.2g} percentage points."
+            self._set(_errors=read_only(found.errors[own]), caveat=caveat)
         if evidence:
             self._set(weight_sign="≥" if "bound" in found.diagnostics else "≈")
 

@@ -13,7 +13,7 @@ from jt_widgets.approximation.likelihood_weighting import likelihood_weighting
 from jt_widgets.approximation.loopy import loopy
 from jt_widgets.approximation.mean_field import mean_field
 from jt_widgets.approximation.reduced import Reduced
-from jt_widgets.compile.shown_states import over_shown_states
+from jt_widgets.compile.shown_states import ON_SHOWN_TABLES, over_shown_states
 from jt_widgets.io.interop import as_network
 from jt_widgets.model import Likelihood, Network
 from jt_widgets.model.evidence import checked_evidence
@@ -108,9 +108,11 @@ def approximate(
     model = as_network(network)
     reduced = Reduced(*over_shown_states(model, checked_evidence(model, evidence)))
     found = _whole(reduced, run(reduced, generator(seed), **options))
-    return Approximation(
-        reduced.network, reduced.evidence, method, title, found, is_whole_model=model.is_exact
-    )
+    ending = f" has not converged: {found.doubt}" if found.doubt else f", {found.effort}"
+    if not found.doubt and found.errors is None:
+        ending += "; its error is unknown, and can be large"
+    summary = f"Approximate: {title}{ending}." + f" {ON_SHOWN_TABLES}" * (not model.is_exact)
+    return Approximation(reduced.network, reduced.evidence, method, found, summary)
 
 
 def _whole(reduced: Reduced, found: Estimate) -> Estimate:

@@ -12,7 +12,7 @@ from jt_widgets.io.tables import Cases
 from jt_widgets.model import Network
 from jt_widgets.queries.numeric import NumericSolver
 from jt_widgets.queries.quadrature import Quadrature
-from jt_widgets.queries.scores import CaseScores, with_means
+from jt_widgets.queries.scores import CaseScores
 from jt_widgets.support.arrays import Index
 from jt_widgets.support.errors import ImpossibleEvidenceError, TooLargeError
 from jt_widgets.support.progress import checkpoint
@@ -54,7 +54,7 @@ def _by_quadrature(
         while start < len(pending):
             part = pending[start : start + step]
             try:
-                found, is_resolved = _on_grid(network, cases.take(rows[part]), targets, fineness)
+                found, is_resolved = Quadrature(network, cases.take(rows[part]), targets, fineness).scores()
             except (NoClosedForm, TooLargeError) as error:
                 if isinstance(error, NoClosedForm) or not (step := len(part) // 3):
                     return
@@ -64,30 +64,6 @@ def _by_quadrature(
             scores.put(part, found)
             is_open[start : start + step], start = ~is_done, start + step
         pending = pending[is_open]
-
-
-@np.errstate(all="ignore")
-def _on_grid(
-    network: Network, cases: Cases, targets: Sequence[str], fineness: int
-) -> tuple[CaseScores, NDArray[np.bool]]:
-    """The scores, whose errors are NaN if they rest on a grid, and whether that resolves each row."""
-    quadrature = Quadrature(network, cases, targets, fineness)
-    scores = CaseScores.blank(network, targets, cases.row_count)
-    posteriors = {
-        name: quadrature.posterior(name)[0] for name in dict.fromkeys([*targets, *quadrature.grids])
-    }
-    scores.log_weights[:] = quadrature.posterior()[1]
-    is_resolved = np.isfinite(scores.log_weights)
-    for name in quadrature.grids:
-        is_resolved &= quadrature.is_resolved(posteriors[name])
-    for name, shown in scores.by_target(network, targets).items():
-        is_in = (axis := quadrature.axes[name]).states == np.arange(len(shown))[:, None]
-        shown[:] = is_in @ posteriors[name] if axis.name else is_in
-    for place, name in enumerate(with_means(network, targets)):
-        axis = quadrature.axes[name]
-        scores.set_moments(place, axis.values[:, None] if axis.name else axis.values, posteriors[name])
-    scores.errors[:] = np.nan if quadrature.grids else 0
-    return scores, is_resolved
 
 
 @np.errstate(all="ignore")

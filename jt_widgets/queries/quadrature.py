@@ -18,6 +18,7 @@ from jt_widgets.equations.terms import Applied, Term
 from jt_widgets.io.tables import GAP, Cases
 from jt_widgets.model import Network, Node
 from jt_widgets.model.states import States
+from jt_widgets.queries.scores import CaseScores, with_means
 from jt_widgets.support.arrays import Array, Index, log_of
 from jt_widgets.support.errors import TooLargeError
 
@@ -47,26 +48,46 @@ class Quadrature:
         TooLargeError: If an array would be too large. Fewer rows may do.
     """
 
+    @np.errstate(all="ignore")
     def __init__(self, network: Network, cases: Cases, targets: Sequence[str], fineness: int) -> None:
-        self._network, self._rows = network, cases.row_count
+        self._network, self._targets, self._rows = network, targets, cases.row_count
         seen = {name: own for name, own in cases.states.items() if (own != GAP).any()}
         needed = network.ancestral_set([*seen, *targets])
         nodes = [node for node in network.nodes if node.name in needed]
-        self.axes = {node.name: self._axis(node, cases, fineness) for node in nodes}
-        self.grids = [name for name, axis in self.axes.items() if axis.edges is not None]
-        self._sizes = {axis.name: len(axis.states) for axis in self.axes.values()} | {_ROW: self._rows}
+        self._axes = {node.name: self._axis(node, cases, fineness) for node in nodes}
+        self._grids = [name for name, axis in self._axes.items() if axis.edges is not None]
+        self._sizes = {axis.name: len(axis.states) for axis in self._axes.values()} | {_ROW: self._rows}
         self._factors: dict[tuple[str, ...], Array] = {(_ROW,): np.ones(self._rows)}
         self._log_scale = np.zeros(self._rows)
         for node in nodes:
             self._log_scale += _multiply(self._factors, *self._factor(node))
-            if node.name in seen and (axis := self.axes[node.name]).name != _ROW:
+            if node.name in seen and (axis := self._axes[node.name]).name != _ROW:
                 fits = (seen[node.name] == axis.states[:, None]) | (seen[node.name] == GAP)
                 _multiply(self._factors, (node.name, _ROW), fits.astype(float))
 
-    def posterior(self, name: str = _ROW) -> tuple[Array, Array]:
+    @np.errstate(all="ignore")
+    def scores(self) -> tuple[CaseScores, NDArray[np.bool]]:
+        """The scores, whose errors are NaN if they rest on a grid, and whether that resolves each row."""
+        network, targets = self._network, self._targets
+        scores = CaseScores.blank(network, targets, self._rows)
+        posteriors = {name: self._posterior(name)[0] for name in dict.fromkeys([*targets, *self._grids])}
+        scores.log_weights[:] = self._posterior()[1]
+        is_resolved = np.isfinite(scores.log_weights)
+        for chances in map(posteriors.__getitem__, self._grids):
+            is_resolved &= (chances.max(axis=0) < _MOST_IN_CELL) & (chances[0] + chances[-1] < _MOST_IN_ENDS)
+        for name, shown in scores.by_target(network, targets).items():
+            is_in = (axis := self._axes[name]).states == np.arange(len(shown))[:, None]
+            shown[:] = is_in if axis.name == _ROW else is_in @ posteriors[name]
+        for place, name in enumerate(with_means(network, targets)):
+            values = axis.values if (axis := self._axes[name]).name == _ROW else axis.values[:, None]
+            scores.set_moments(place, values, posteriors[name])
+        scores.errors[:] = np.nan if self._grids else 0
+        return scores, is_resolved
+
+    def _posterior(self, name: str = _ROW) -> tuple[Array, Array]:
         """A variable's probabilities by place on its axis and by row, and each row's log weight."""
         factors, log_scale = dict(self._factors), self._log_scale.copy()
-        if name and self.axes[name].name == _ROW:
+        if name and self._axes[name].name == _ROW:
             return np.ones((1, self._rows)), log_scale
 
         def joined(variable: str) -> list[str]:
@@ -86,10 +107,6 @@ class Quadrature:
         total = np.atleast_2d(weights).sum(axis=0)
         return weights / total, log_scale + log_of(total)
 
-    def is_resolved(self, chances: Array) -> NDArray[np.bool]:
-        """By row, whether a grid with these probabilities is fine enough, and reaches far enough."""
-        return np.asarray((chances.max(axis=0) < _MOST_IN_CELL) & (chances[0] + chances[-1] < _MOST_IN_ENDS))
-
     def _axis(self, node: Node, cases: Cases, fineness: int) -> Axis:
         name, states = node.name, node.states
         found, numbers = cases.states.get(name, np.array([GAP])), cases.numbers.get(name, np.array([np.nan]))
@@ -108,8 +125,8 @@ class Quadrature:
 
     def _factor(self, node: Node) -> tuple[tuple[str, ...], Array]:
         """The node's probability or density at each place of its family's axes."""
-        own, states = self.axes[node.name], node.states
-        is_free, parents = own.name != _ROW, {parent: self.axes[parent] for parent in node.parents}
+        own, states = self._axes[node.name], node.states
+        is_free, parents = own.name != _ROW, {parent: self._axes[parent] for parent in node.parents}
         scope = sorted({axis.name for axis in parents.values()} | {own.name} - {node.name}, reverse=True)
         self._check_size([*scope, own.name] if is_free else scope)
         shape = [self._sizes[name] for name in scope]
@@ -122,7 +139,7 @@ class Quadrature:
         is_number = bool(states.edges) and node.name in self._network.real_valued
         if not (node.equation and node.name in self._network.untabulated):
             chances = np.broadcast_to(node.rule.rows([*runs.states.values()]), (runs.size, len(states))).T
-        elif any(_is_step(part, self.grids) for part in node.equation.term.unique_terms()):
+        elif any(_is_step(part, self._grids) for part in node.equation.term.unique_terms()):
             raise NoClosedForm
         elif not is_number:
             chances = chances_of_states(node.equation.term, runs, cells_of(states), len(states))

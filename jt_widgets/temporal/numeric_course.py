@@ -59,10 +59,8 @@ class _Pass:
     def density(self, name: str, step: int, smoothed: bool) -> Piecewise:
         if name in self._program.seen and not np.isnan(seen := self._program.seen[name][[step]]).any():
             return Piecewise.flat(seen, seen, np.ones(1))
-        chances, values = (
-            self.marginals(smoothed)[self._program.hidden(name)][step, :-1],
-            self.cells.values[name],
-        )
+        chances = self.marginals(smoothed)[self._program.hidden(name)][step, :-1]
+        values = self.cells.values[name]
         return Piecewise.flat(values.lower[:-1], values.upper[:-1], chances / chances.sum(), values.is_whole)
 
     def error(self, coarser: "_Pass") -> float:

@@ -1,6 +1,7 @@
 """Where two posteriors differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ class Difference(NamedTuple):
         return self.distance > _NOISE + a.error + b.error or abs(self.shift) > a.mean_error + b.mean_error > 0
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison(ByVariable[Difference]):
     """What `jt.compare` gives: a mapping from each variable to its `Difference`, the largest first.
 
@@ -56,15 +58,9 @@ class Comparison(ByVariable[Difference]):
     (0.1, 0.045)
     """
 
+    _values: Mapping[str, Difference]
     titles: Titles
     caveats: tuple[str, ...]
-
-    def __init__(self, differences: list[Difference], titles: Titles, caveats: tuple[str, ...]) -> None:
-        self._set(caveats=caveats)
-        ranked = sorted(differences, key=lambda difference: difference.distance, reverse=True)
-        self._set(
-            _values=FrozenDict({difference.variable: difference for difference in ranked}), titles=titles
-        )
 
     def records(self) -> Records:
         rows = ([name, state, a[state], b[state], far] for name, a, b, far in self.values() for state in a)
@@ -144,4 +140,6 @@ def compare(a: Posterior, b: Posterior) -> Comparison:
         differences.append(Difference(name, first, aligned, total_variation(first, aligned)))
     if not differences and (len(a) or len(b)):
         raise ModelError("The two posteriors share no variable: compare posteriors of the same network.")
-    return Comparison(differences, a.network.titles, tuple(dict.fromkeys([a.caveat, b.caveat])))
+    differences.sort(key=lambda difference: difference.distance, reverse=True)
+    ranked = FrozenDict({difference.variable: difference for difference in differences})
+    return Comparison(ranked, a.network.titles, tuple(dict.fromkeys([a.caveat, b.caveat])))

@@ -1,7 +1,9 @@
 """Which variable to observe next."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from math import sqrt
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.queries import JunctionTree
 from jt_widgets.queries.analyses.common import ByVariable, check_tree, panel_question
 from jt_widgets.queries.analyses.separation import separated
-from jt_widgets.support.arguments import finite_number
+from jt_widgets.support.arguments import finite_number, one_or_more
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.description import (
     Description,
@@ -31,6 +33,7 @@ from jt_widgets.support.numbers import parse_number
 from jt_widgets.support.numerals import fixed, fixed_or_small, short
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class RankedTests(ByVariable[float]):
     """What `jt.rank_tests` gives: a mapping from each test to its score, the best first.
 
@@ -46,28 +49,13 @@ class RankedTests(ByVariable[float]):
     True
     """
 
+    _values: Mapping[str, float]
     target: str
     entropy: float
     bits: Mapping[str, float]
     costs: Mapping[str, float] | None
     titles: Titles
     caveat: str
-
-    def __init__(
-        self,
-        target: str,
-        entropy: float,
-        bits: Mapping[str, float],
-        costs: Mapping[str, float] | None,
-        titles: Titles,
-        caveat: str,
-    ) -> None:
-        scores = {name: value / costs[name] if costs else value for name, value in bits.items()}
-        order = sorted(scores, key=scores.__getitem__, reverse=True)
-        self._set(target=target, entropy=entropy, costs=costs, titles=titles, caveat=caveat)
-        self._set(
-            _values=FrozenDict({n: scores[n] for n in order}), bits=FrozenDict({n: bits[n] for n in order})
-        )
 
     def records(self) -> Records:
         rows = ([name, self.bits[name], self.costs[name] if self.costs else 1.0, self[name]] for name in self)
@@ -134,7 +122,8 @@ def rank_tests(
     network = tree.network
     name, findings = network[target].name, checked_evidence(network, evidence)
     prices = None if costs is None else _checked_costs(network, costs)
-    allowed = _checked_candidates(network, network if candidates is None else candidates) - {name}
+    listed = network if candidates is None else one_or_more(candidates)
+    allowed = {network[other].name for other in listed} - {name}
     given, independent = tree.with_evidence(findings), separated(network, name, findings)
     layout, marginal, number = given.compiled.layout, given.marginals()[name], network.numbers[name]
     by_state = np.stack([given.flat_given({number: s}) for s in np.flatnonzero(marginal).tolist()], axis=1)
@@ -147,7 +136,10 @@ def rank_tests(
     }
     entropy = abs(float(marginal @ np.log2(marginal)))
     caveat = f"Numbers count by their intervals. {given.caveat(tree.query(findings))}" if given.cells else ""
-    return RankedTests(name, entropy, bits, prices, network.titles, caveat)
+    scores = {other: value / prices[other] if prices else value for other, value in bits.items()}
+    ranked = FrozenDict(sorted(scores.items(), key=itemgetter(1), reverse=True))
+    bits = FrozenDict({other: bits[other] for other in ranked})
+    return RankedTests(ranked, name, entropy, bits, prices, network.titles, caveat)
 
 
 @panel_question
@@ -157,28 +149,19 @@ def describe_tests(
     """The ranking under `costs` as they were typed. A bad cost leaves the fields in place, to be mended."""
     network = tree.network
     free = [name for name in network if name not in document.interventions]
-    if costs is None:
-        return rank_tests(tree, target, document.evidence, None, free).describe()
     try:
-        prices = _checked_costs(
-            network,
-            {
-                name: parse_number(text, "the cost of " + named(name), is_probability=False)
-                for name, text in costs
-                if text.strip() and name in network
-            },
-        )
+        typed = {
+            name: parse_number(text, "the cost of " + named(name), is_probability=False)
+            for name, text in costs or ()
+            if text.strip() and name in network
+        }
+        prices, alert = None if costs is None else _checked_costs(network, typed), ""
     except ModelError as error:
-        unpriced = rank_tests(tree, target, document.evidence, {}, free).describe()
-        words = on_screen(error, network.titles) + " Until then, every cost counts as 1."
-        unpriced["parts"].insert(0, {"kind": "alert", "lead": "", "text": words})
-        return unpriced
-    return rank_tests(tree, target, document.evidence, prices, free).describe()
-
-
-def _checked_candidates(network: Network, given: object) -> set[str]:
-    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return {network[name].name for name in listed}
+        prices, alert = {}, on_screen(error, network.titles) + " Until then, every cost counts as 1."
+    described = rank_tests(tree, target, document.evidence, prices, free).describe()
+    if alert:
+        described["parts"].insert(0, {"kind": "alert", "lead": "", "text": alert})
+    return described
 
 
 def _checked_costs(network: Network, costs: object) -> Mapping[str, float]:

@@ -28,9 +28,9 @@ from jt_widgets.queries.with_evidence import TreeWithEvidence
 from jt_widgets.support.arguments import finite_number, whole_number
 from jt_widgets.support.arrays import Array, log_of, read_only, shares
 from jt_widgets.support.description import (
-    CanvasMarks,
     Description,
     ResultCell,
+    ResultPart,
     ResultRow,
     description,
     hint,
@@ -80,6 +80,7 @@ class _Followed(NamedTuple):
         return self.least + self.span * share
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Sensitivity(ByVariable[Array]):
     """What `jt.sensitivity` gives: for each node, the target's derivative by each entry of its table.
 
@@ -95,6 +96,7 @@ class Sensitivity(ByVariable[Array]):
     [0.09, -0.09]
     """
 
+    _values: Mapping[str, Array]
     network: BayesianNetwork
     target: tuple[str, str | None]
     value: float
@@ -102,24 +104,6 @@ class Sensitivity(ByVariable[Array]):
     _evidence: Evidence
     _followed: _Followed
     _stacks: list[Stack]
-
-    def __init__(
-        self,
-        network: BayesianNetwork,
-        target: tuple[str, str | None],
-        evidence: Evidence,
-        followed: _Followed,
-        log_z: Array,
-        stacks: list[Stack],
-        caveat: str,
-    ) -> None:
-        self._set(network=network, target=target, _followed=followed, _stacks=stacks, caveat=caveat)
-        self._set(value=float(followed.value(shares(log_z)[0])), _evidence=evidence)
-        slopes: dict[str, Array] = {}
-        for names, _, ends, opens in stacks:
-            found = np.where(opens, np.nan, followed.span * share_slopes(ends, np.logaddexp(*log_z)))
-            slopes |= zip(names, read_only(found), strict=True)
-        self._set(_values=FrozenDict({name: slopes[name] for name in network if name in slopes}))
 
     @property
     def probability(self) -> float:
@@ -179,9 +163,8 @@ class Sensitivity(ByVariable[Array]):
         """A tornado of the entries that move the target most, other than those of the `fixed` variables."""
         network, (name, state) = self.network, self.target
         spare = sum(self[variable].size for variable in fixed if variable in self)
-        entries = [entry for entry in self.ranked(_BARS + spare, _STEP) if entry.variable not in fixed][
-            :_BARS
-        ]
+        ranked = self.ranked(_BARS + spare, _STEP)
+        entries = [entry for entry in ranked if entry.variable not in fixed][:_BARS]
         ends = [(e.low, e.high) if e.derivative > 0 else (e.high, e.low) for e in entries]
         values = [self.value, *(end for pair in ends for end in pair)]
         most, width = max(values), max(values) - min(values)
@@ -201,30 +184,24 @@ class Sensitivity(ByVariable[Array]):
         )
         unit = network.states[name].unit if state is None else ""
         lead = f"{subject} {'≈' if self.caveat else '='} {spell(self.value)} {unit}".rstrip() + "."
-        marks, given = CanvasMarks(tags=[(name, "target")]), given_text(Document(network, self._evidence))
-        if not entries:
-            return description(
-                paragraph("No single table entry moves it.", lead=lead),
-                paragraph(given),
-                paragraph(self.omissions),
-                paragraph(self.caveat),
-                marks=marks,
-            )
-        words = f"Its range as one table entry moves by up to {_STEP}."
+        words, tornado = "No single table entry moves it.", list[ResultPart]()
+        if entries:
+            words = f"Its range as one table entry moves by up to {_STEP}."
+            rows = map(self._bar, entries, range_cells(self.value, ends, spell))
+            tornado = [
+                legend(("lowered", "entry lowered"), ("raised", "entry raised")),
+                table("Tornado", ["entry", "low", "", "high"], rows, look="ranges"),
+                hint("Click a bar to edit its entry."),
+            ]
         if len(entries) == _BARS:
-            words += (
-                f" These {_BARS} of {sum(slopes.size for slopes in self.values()):,} entries move it most."
-            )
-        rows = map(self._bar, entries, range_cells(self.value, ends, spell))
+            words += f" These {_BARS} of {sum(own.size for own in self.values()):,} entries move it most."
         return description(
             paragraph(words, lead=lead),
-            paragraph(given),
-            legend(("lowered", "entry lowered"), ("raised", "entry raised")),
-            table("Tornado", ["entry", "low", "", "high"], rows, look="ranges"),
-            hint("Click a bar to edit its entry."),
+            paragraph(given_text(Document(network, self._evidence))),
+            *tornado,
             paragraph(self.omissions),
             paragraph(self.caveat),
-            marks=marks,
+            marks={"tags": [(name, "target")]},
         )
 
     def _bar(self, entry: Entry, cells: list[ResultCell]) -> ResultRow:
@@ -241,7 +218,7 @@ class Sensitivity(ByVariable[Array]):
     def _moved(self, stack: Stack, step: float) -> Array:
         """The target's value after each entry in turn has moved by `step`."""
         own, others = np.clip(stack.tables + step, 0, 1), np.clip(1 - stack.tables - step, 0, 1)
-        weights = np.logaddexp(log_of(own) + stack.ends.at_one, log_of(others) + stack.ends.at_zero)
+        weights = np.logaddexp(log_of(own) + stack.at_one, log_of(others) + stack.at_zero)
         # Where the evidence becomes impossible at one end, the probability is the same all the way there.
         moved: Array = np.nan_to_num(self._followed.value(shares(weights)[0]), nan=self.value)
         return moved
@@ -293,17 +270,20 @@ def sensitivity(
     name, state = _checked_target(network, target)
     findings = checked_evidence(network, evidence)
     refuse_marginals(findings)
-    given, posterior = (
-        tree.with_evidence(findings),
-        tree.query(findings, targets=None if tree.numeric else [name]),
-    )
+    given = tree.with_evidence(findings)
+    posterior = tree.query(findings, targets=None if tree.numeric else [name])
     variable, followed = _followed(given, name, state, posterior[name])
     cases = [followed.weights, 1 - followed.weights]
     cases += [] if followed.open_ends is None else [followed.open_ends]
     log_z, log_slopes = zip(*(given.table_derivatives(variable, case) for case in cases), strict=True)
     stacks = stacked(given.compiled.network.nodes, set(network) - network.untabulated, np.array(log_slopes))
-    caveat = given.caveat(posterior)
-    return Sensitivity(network, (name, state), findings, followed, np.array(log_z[:2]), stacks, caveat)
+    slopes: dict[str, Array] = {}
+    for stack in stacks:
+        found = np.where(stack.opens, np.nan, followed.span * share_slopes(stack, np.logaddexp(*log_z[:2])))
+        slopes |= zip(stack.names, read_only(found), strict=True)
+    slopes = FrozenDict({node: slopes[node] for node in network if node in slopes})
+    value, caveat = float(followed.value(shares(np.array(log_z[:2]))[0])), given.caveat(posterior)
+    return Sensitivity(slopes, network, (name, state), value, caveat, findings, followed, stacks)
 
 
 @panel_question
