@@ -48,8 +48,18 @@ export class Projection {
     const { outer, inner } = this;
     for (let row = 0, cell = 0; row < outer.length; row++) {
       const start = outer[row] as number;
-      for (let column = 0; column < inner.length; column++, cell++)
-        (part[start + (inner[column] as number)] as number) += whole[cell] as number;
+      // Neighbours often lie in the same cell, and a variable sums them faster than an array does.
+      let offset = 0;
+      let sum = 0;
+      for (let column = 0; column < inner.length; column++, cell++) {
+        if (inner[column] !== offset) {
+          (part[start + offset] as number) += sum;
+          offset = inner[column] as number;
+          sum = 0;
+        }
+        sum += whole[cell] as number;
+      }
+      (part[start + offset] as number) += sum;
     }
     return part;
   }
