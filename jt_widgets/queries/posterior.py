@@ -159,9 +159,11 @@ class Distribution(FrozenDict[float], Result):
 
     def in_order(self, states: list[str]) -> "Distribution":
         """The same distribution with its states in another order."""
-        name, own = self._variable.name, self._variable.states
-        reordered = own.relisted(as_states(states, name), list(map(own.index, states)))
-        return Distribution(Variable(name, reordered), map(self.__getitem__, states), self.caveat)
+        name, belief, order = self._variable.name, self._belief, list(map(self.states.index, states))
+        variable = Variable(name, self.states.relisted(as_states(states, name), order))
+        if belief:
+            belief = belief._replace(probabilities=belief.probabilities[order], errors=belief.errors[order])
+        return Distribution(variable, map(self.__getitem__, states), self.caveat, belief)
 
     def __reduce__(self) -> tuple[Any, ...]:
         variable = Variable(self._variable.name, self._variable.states)

@@ -57,6 +57,15 @@ def test_a_comparison_takes_numbers_that_are_shown_on_other_intervals(tree):
     assert jt.compare(tree.query({"Size": 20}), tree.query({"Size": 30}))["Size"].shift == pytest.approx(10)
 
 
+def test_a_comparison_keeps_the_errors_of_states_in_another_order(tree):
+    reordered = tree.network.with_states("Kind", ["large", "small"])
+    first, second = tree.query({"Reading": 15.5}), jt.query(reordered, {"Reading": 15.5})
+    aligned = jt.compare(first, second)["Kind"].b
+    assert list(aligned) == ["small", "large"]
+    assert aligned.error == second["Kind"].error > 0
+    assert aligned.errors.tolist() == second["Kind"].errors[::-1].tolist()
+
+
 def test_tests_are_ranked_by_what_their_intervals_tell(tree):
     edges = np.array(tree.network.states["Reading"].edges)
     rows = np.diff(stats.norm.cdf(edges, [[10], [14]], 8**0.5))
