@@ -10,7 +10,6 @@ import numpy as np
 from jt_widgets.exports.html_file import html_file
 from jt_widgets.exports.page_numbers import PageCells, PageErrors, page_cells, page_errors
 from jt_widgets.exports.schedule import PageSchedule, diagram_schedule, network_schedule, unrolled_schedule
-from jt_widgets.io.placement import placed
 from jt_widgets.model import (
     DirectedNetwork,
     Document,
@@ -35,7 +34,7 @@ from jt_widgets.views.panes import (
     network_picture,
     structure_picture,
 )
-from jt_widgets.views.solved_document import SolvedDocument, unsolved
+from jt_widgets.views.solved_document import SolvedDocument, unsolved, with_places
 
 if TYPE_CHECKING:
     # It loads SciPy.
@@ -109,9 +108,8 @@ def _counts_text(variable: Variable) -> str:
 
 def page_data(document: Document, only: PaneName | None = None) -> PageData:
     """All that a page holds. Its pictures ignore the interventions, since the reader can lift those."""
-    network = placed(document.network)
-    drawn = unsolved(replace(document, network=network, interventions={}))
-    cut, time = None, None
+    drawn = unsolved(with_places(replace(document, interventions={})))
+    network, cut, time = drawn.network, None, None
     if isinstance(network, DynamicNetwork):
         time = PageTime(steps=steps_of(document), constant=list(network.constant))
         schedule = unrolled_schedule(network, time["steps"])

@@ -14,9 +14,8 @@ from jt_widgets.exports.figure import figure_of
 from jt_widgets.exports.files import page_of
 from jt_widgets.exports.page import model_page
 from jt_widgets.exports.report import report_page, sent_description
-from jt_widgets.exports.subject import document_of, solved_of
+from jt_widgets.exports.subject import solved_of
 from jt_widgets.io.drafts import KEPT_DAYS, DraftSummary
-from jt_widgets.model import Document
 from jt_widgets.support.errors import Error, RequestError
 from jt_widgets.support.messages import Titles
 from jt_widgets.support.progress import Stopped, checkpoint
@@ -166,25 +165,24 @@ class Pane(BaseWidget):
         super().close()
 
 
-@document_of.register
-def _document_of(pane: Pane) -> Document:
-    document = pane._shared.editor.document
-    return replace(document, name=name_of(document, pane._shared.autosave))
-
-
 @solved_of.register
 def _solved_of(pane: Pane) -> SolvedDocument:
-    return replace(pane._shared.editor.solution, document=document_of(pane))
+    return _named(pane, name_of(pane._shared.editor.document, pane._shared.autosave))
 
 
 @page_of.register
 def _page_of(pane: Pane, name: PaneName | None, counts: bool = False) -> str:
-    return model_page(document_of(pane), name or pane._only, counts)
+    return model_page(solved_of(pane).document, name or pane._only, counts)
 
 
 @figure_of.register
 def _figure_of(pane: Pane, name: PaneName | None) -> str:
     return pane_svg(pane._shared.editor.solution, name or pane._only or "network")
+
+
+def _named(pane: Pane, name: str) -> SolvedDocument:
+    solution = pane._shared.editor.solution
+    return replace(solution, document=replace(solution.document, name=name))
 
 
 _PANE_REQUESTS = Requests[Pane]()
@@ -203,15 +201,14 @@ def read_output(pane: Pane) -> dict[str, object]:
 
 @_PANE_REQUESTS.add
 def export_page(pane: Pane, name: str, counts: bool) -> str:
-    return model_page(replace(pane._shared.editor.document, name=name), None, counts)
+    return model_page(_named(pane, name).document, None, counts)
 
 
 @_PANE_REQUESTS.add
 def export_report(pane: Pane, name: str, answer: tuple[str, str] | None, counts: bool) -> str:
     """`answer` is the question that the analysis panel shows, and its description as JSON."""
-    solved = pane._shared.editor.solution
-    solved = replace(solved, document=replace(solved.document, name=name))
-    return report_page(solved, [(answer[0], sent_description(answer[1]))] if answer else [], counts)
+    results = [(answer[0], sent_description(answer[1]))] if answer else []
+    return report_page(_named(pane, name), results, counts)
 
 
 @_PANE_REQUESTS.add

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from secrets import token_hex
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from jt_widgets.editor import Editor
 from jt_widgets.io.autosave import Autosave, ChangeKind
@@ -13,6 +13,9 @@ from jt_widgets.views.solved_document import SolvedDocument
 from jt_widgets.widgets.change_lock import ChangeLock
 from jt_widgets.widgets.learnt_arcs import StrengthsTask
 from jt_widgets.widgets.long_work import LongWork
+
+if TYPE_CHECKING:
+    from jt_widgets.widgets.pane import Pane
 
 CHANGE_KINDS: dict[str, ChangeKind] = {
     **dict.fromkeys(("add_variable", "add_state", "add_link", "add_factor", "paste_variables"), "building"),
@@ -23,14 +26,6 @@ CHANGE_KINDS: dict[str, ChangeKind] = {
     **dict.fromkeys(("answer_draft", "learn_table"), "opening"),
     "open_upload": "uploading",
 }
-
-
-class _View(Protocol):
-    """A widget that shows the shared state."""
-
-    def _sync(self) -> None: ...
-    def _sync_progress(self) -> None: ...
-    def close(self) -> None: ...
 
 
 class SharedState:
@@ -44,7 +39,7 @@ class SharedState:
         self.id = token_hex(8)
         self.lock, self.work = ChangeLock(), LongWork(self._sync_progress)
         self.strengths_task = StrengthsTask(editor, self.lock, self._sync_progress)
-        self.panes: list[_View] = []
+        self.panes: list[Pane] = []
         # It is given the solutions before and after.
         self.on_change: Callable[[SolvedDocument, SolvedDocument], None] | None = None
 
