@@ -95,7 +95,7 @@ def fitting(lab: Lab) -> Locator:
     with lab.page.expect_file_chooser() as chooser:
         choose_from_file_menu(bench, "Fit from CSV")
     chooser.value.set_files(lab.folder / "days.csv")
-    expect(bench.get_by_role("dialog")).to_be_visible()
+    expect(bench.get_by_role("radiogroup", name="Method")).to_be_visible()
     return bench
 
 

@@ -21,7 +21,7 @@ from jt_widgets.support.errors import CycleError, Error, ImpossibleEvidenceError
 from jt_widgets.support.messages import Titles, first_few, named, on_screen, say, together
 from jt_widgets.views.solved_document import SolvedDocument, SolverOptions, intervened, solve, with_places
 
-Purpose: TypeAlias = Literal["learning", "validation", "series"]
+Purpose: TypeAlias = Literal["learning", "fitting", "validation", "series"]
 
 
 class _Snapshot(NamedTuple):
@@ -141,8 +141,11 @@ class Editor:
         self.solution = self.solution.at(moment)
         self.options = replace(self.options, moment=self.solution.moment or Moment())
 
-    def take_origin(self, origin: LearntOrigin) -> None:
-        self._advance(self.solution, origin)
+    def upload(self, number: int) -> Upload:
+        for upload in self.uploads.values():
+            if upload.number == number:
+                return upload
+        raise RequestError("That table is no longer loaded: choose its file again.")
 
     def observe(self, *steps: Document) -> None:
         """Take documents that differ in their findings, one undo step each, or raise if one is impossible.

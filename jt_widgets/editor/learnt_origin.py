@@ -30,10 +30,6 @@ class Edits(NamedTuple):
     removed: list[Arc]
     has_other_variables: bool
 
-    @property
-    def are_any(self) -> bool:
-        return any(self)
-
 
 @dataclass(frozen=True, eq=False)
 class LearntOrigin:

@@ -130,16 +130,18 @@ def test_the_workbench_fits_as_the_user_chose(method, amount, expected, words):
         "base64": b64encode(b"A,Bee,n\ny,y,6\ny,n,2\n").decode(),
         "reading": ["", False, None],
     }
-    survey = driver.survey_upload(**upload)
-    assert survey == {
+    loaded = driver.load_table(purpose="fitting", sheet=None, **upload)
+    assert not loaded["isEncodingAssumed"]
+    assert loaded["survey"] == {
         "rows": 2,
         "missing": ["B"],
         "unused": ["Bee", "n"],
         "likeCounts": ["n"],
         "notes": [],
-        "isEncodingAssumed": False,
     }
-    driver.fit_upload(**upload, method=method, amount=amount, weights="n", hidden=[], columns=[["Bee", "B"]])
+    driver.fit_upload(
+        number=loaded["number"], method=method, amount=amount, weights="n", hidden=[], columns=[["Bee", "B"]]
+    )
     np.testing.assert_allclose(driver.network["B"].table[:, 0], expected)
     assert words in driver.editor.notice.text
     assert "had no data:\nP(B | A = n)" in driver.editor.notice.text

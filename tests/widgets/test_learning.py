@@ -277,15 +277,15 @@ def test_a_pickle_holds_no_raw_cell_and_still_opens():
 
 
 def test_a_refused_fit_quotes_the_file_only_in_its_reply(bench):
-    upload = {"file_name": "birds.csv", "base64": b64encode(b"kind,noise\nduck,SECRET\n").decode()}
+    number = load(bench, {"kind": ["duck"], "noise": ["SECRET"]}, "fitting")
     options = {
+        "number": number,
         "method": "counts",
         "amount": "",
-        "reading": ["", False, None],
         "weights": None,
         "hidden": ["colour", "mass"],
     }
-    assert "SECRET" in gesture(bench, "fit_upload", **upload, **options, columns=[["noise", "call"]])["value"]
+    assert "SECRET" in gesture(bench, "fit_upload", **options, columns=[["noise", "call"]])["value"]
     assert "SECRET" not in repr(bench.get_state())
 
 

@@ -85,15 +85,9 @@ def test_a_fit_a_search_and_an_analysis_stop():
     assert_stops(bench, "weigh_methods")
     file = {"file_name": "cases.csv", "base64": base64.b64encode(b"asia,tub\nyes,no\nno,\n").decode()}
     hidden = [name for name in bench.network if name not in ("asia", "tub")]
-    options = {
-        "method": "counts",
-        "amount": "",
-        "reading": ["", False, None],
-        "weights": None,
-        "hidden": hidden,
-        "columns": [],
-    }
-    assert_stops(bench, "fit_upload", **file, **options)
+    loaded = gesture(bench, "load_table", purpose="fitting", sheet=None, reading=["", False, None], **file)
+    options = {"method": "counts", "amount": "", "weights": None, "hidden": hidden, "columns": []}
+    assert_stops(bench, "fit_upload", number=loaded["value"]["number"], **options)
 
 
 def test_a_stop_that_comes_too_late_stops_nothing_else(sliced):

@@ -4,32 +4,20 @@ The browser sends and receives contents only. It never names a path in the kerne
 served widget cannot reach the server's files.
 """
 
-import re
 import warnings
 from base64 import b64decode, b64encode
 from contextlib import suppress
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypedDict
 
 from jt_widgets import examples
 from jt_widgets.editor.commands.clique_tree import read_flow
 from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.io import formats
 from jt_widgets.io.python_code import python_code
-from jt_widgets.io.tables import DataTable, read_table
-from jt_widgets.model import Document, Network
+from jt_widgets.model import Document
 from jt_widgets.support.errors import RequestError, TooLargeError
 from jt_widgets.support.messages import on_screen
 from jt_widgets.views.panes import PaneName, flow_svg, pane_svg
-
-Encoding: TypeAlias = Literal[
-    "Windows-1250", "Windows-1251", "Windows-1253", "Windows-1254", "Windows-1255", "Windows-1256",
-    "Windows-1257", "Macintosh", "CP850", "CP932", "GB18030", "Big5", "CP949",
-]  # fmt: skip
-# The gap marks as typed, whether to take every other cell as written, and the encoding if one was chosen.
-ReadOptions: TypeAlias = tuple[str, bool, Encoding | None]
-
-# A comma before a digit is a decimal comma, as in -99,9.
-_BETWEEN_MARKS = re.compile(r";|,(?!\d)")
 
 
 @REQUESTS.add
@@ -41,7 +29,7 @@ def list_writable_formats(editor: Editor) -> list[tuple[str, str]]:
 def open_upload(editor: Editor, file_name: str, base64: str) -> None:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", formats.FormatWarning)
-        document = formats.parse_document(_decoded(file_name, base64), file_name)
+        document = formats.parse_document(decoded(file_name, base64), file_name)
     editor.open(document)
     editor.remark(f"Opened {file_name}.", *map(_text_of, remarks))
 
@@ -68,7 +56,7 @@ def _text_of(remark: warnings.WarningMessage) -> str:
     return remark.message.worded if isinstance(remark.message, formats.FormatWarning) else str(remark.message)
 
 
-def _decoded(file_name: str, base64: str) -> bytes:
+def decoded(file_name: str, base64: str) -> bytes:
     try:
         return b64decode(base64, validate=True)
     except ValueError:
@@ -110,16 +98,3 @@ def export_svg(editor: Editor, pane: PaneName) -> str:
 @REQUESTS.add
 def export_python(editor: Editor) -> str:
     return python_code(editor.network)
-
-
-def uploaded_table(
-    file_name: str,
-    base64: str,
-    reading: ReadOptions,
-    sheet: str | None = None,
-    network: Network | None = None,
-) -> DataTable:
-    typed, as_written, encoding = reading
-    gaps = [mark.strip() for mark in _BETWEEN_MARKS.split(typed) if mark.strip()] or None
-    content = _decoded(file_name, base64)
-    return read_table(content, sheet, gaps, network=network, encoding=encoding, as_written=as_written)

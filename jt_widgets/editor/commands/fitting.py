@@ -4,10 +4,9 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from jt_widgets.editor.commands.files import ReadOptions, uploaded_table
 from jt_widgets.editor.editor import REQUESTS, Editor, Notice
 from jt_widgets.editor.learnt_origin import LearntOrigin
-from jt_widgets.io.tables import Cases, read_cases
+from jt_widgets.io.tables import Cases, DataTable, read_cases
 from jt_widgets.learning import fit
 from jt_widgets.learning.fitting import fittable
 from jt_widgets.learning.parameters import FitSettings, fit_cases
@@ -30,52 +29,45 @@ class Survey(TypedDict):
     unused: list[str]
     likeCounts: list[str]
     notes: list[str]
-    isEncodingAssumed: bool
 
 
-@REQUESTS.edit
-def survey_upload(editor: Editor, file_name: str, base64: str, reading: ReadOptions) -> Survey:
+def fit_survey(network: Network, table: DataTable) -> Survey:
     """What the user has to decide before a fit."""
-    network = fittable(editor.network)
-    table = uploaded_table(file_name, base64, reading, network=network)
-    cases = read_cases(network, table)
+    cases = read_cases(fittable(network), table)
     return {
         "rows": cases.row_count - len(table.skipped),
         "missing": [name for name in network if name not in cases.states],
         "unused": list(dict.fromkeys(cases.unused_columns)),
         "likeCounts": like_counts(cases.unused),
         "notes": [on_screen(note, {}) for note in table.notes],
-        "isEncodingAssumed": table.assumed_encoding is not None,
     }
 
 
 @REQUESTS.edit
 def fit_upload(
     editor: Editor,
-    file_name: str,
-    base64: str,
-    reading: ReadOptions,
+    number: int,
     method: Literal["counts", "smoothing", "updating"],
     amount: str,
     weights: str | None,
     hidden: list[str],
     columns: list[tuple[str, str]],
 ) -> str | None:
-    """Fit the tables to a file. `amount` is what smoothing adds to a count, or a row's experience.
+    """Fit the tables to a loaded file. `amount` is what smoothing adds to a count, or a row's experience.
 
     The reply says why nothing was fitted. That may quote the file, so it must not become a notice.
     """
     try:
-        number = (
+        cases = (
             0 if method == "counts" else parse_number(amount, f"the field for {method}", is_probability=False)
         )
-        if method != "counts" and not number:
+        if method != "counts" and not cases:
             raise RequestError(f"Give a number above 0 for {method}, or choose counts alone.")
         fitted = fit(
             editor.network,
-            uploaded_table(file_name, base64, reading, network=fittable(editor.network)),
-            prior=None if method == "updating" else number,
-            experience=number if method == "updating" else None,
+            editor.upload(number).table,
+            prior=None if method == "updating" else cases,
+            experience=cases if method == "updating" else None,
             weights=1.0 if weights is None else weights,
             hidden=hidden,
             columns=dict(columns),

@@ -4,17 +4,19 @@ An error about the data may quote a cell. It goes back as the reply and never as
 a trait, and a notebook can save those.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from jt_widgets.editor.commands.column_survey import WEIGHT_ROLES, Choice, ColumnRoles, ColumnSurvey
-from jt_widgets.editor.commands.files import ReadOptions, uploaded_table
+from jt_widgets.editor.commands.files import decoded
+from jt_widgets.editor.commands.fitting import Survey, fit_survey
 from jt_widgets.editor.commands.graph import directed
 from jt_widgets.editor.editor import REQUESTS, Editor, Purpose
 from jt_widgets.editor.learnt_origin import LearntOrigin, Upload, columns_for, in_data_words
 from jt_widgets.io.placement import placed
-from jt_widgets.io.tables import DataTable, SheetError, read_cases
+from jt_widgets.io.tables import DataTable, SheetError, read_cases, read_table
 from jt_widgets.learning import Learner, LearningOptions, Learnt
 from jt_widgets.learning.arcs import Arc, check_acyclic, drawn_network, given_arcs
 from jt_widgets.learning.fitting import fittable
@@ -24,26 +26,41 @@ from jt_widgets.support.messages import on_screen, say, titled
 from jt_widgets.support.names import unused_name, variable_listing
 from jt_widgets.support.numerals import counted
 
+Encoding: TypeAlias = Literal[
+    "Windows-1250", "Windows-1251", "Windows-1253", "Windows-1254", "Windows-1255", "Windows-1256",
+    "Windows-1257", "Macintosh", "CP850", "CP932", "GB18030", "Big5", "CP949",
+]  # fmt: skip
+# The gap marks as typed, whether to take every other cell as written, and the encoding if one was chosen.
+ReadOptions: TypeAlias = tuple[str, bool, Encoding | None]
+
+# A comma before a digit is a decimal comma, as in -99,9.
+_BETWEEN_MARKS = re.compile(r";|,(?!\d)")
+
 
 class LoadedTable(TypedDict):
-    """Either the `sheets` to choose from, or the table's `number` and the variables that have a column."""
+    """A table's `number`, the variables that have a column, and what a fit needs decided if it is for one."""
 
-    sheets: list[str]
     number: int
     matched: list[str]
     isEncodingAssumed: bool
+    survey: Survey | None
 
 
 @REQUESTS.add
 def load_table(
     editor: Editor, purpose: Purpose, file_name: str, base64: str, sheet: str | None, reading: ReadOptions
-) -> LoadedTable:
-    network = editor.network if purpose == "series" else None
+) -> LoadedTable | list[str]:
+    """Keep a table for later requests. If several sheets hold one, the reply is their names."""
+    typed, as_written, encoding = reading
+    gaps = [mark.strip() for mark in _BETWEEN_MARKS.split(typed) if mark.strip()] or None
+    content = decoded(file_name, base64)
+    network = editor.network if purpose in ("fitting", "series") else None
     try:
-        table = uploaded_table(file_name, base64, reading, sheet, network)
+        table = read_table(content, sheet, gaps, network=network, encoding=encoding, as_written=as_written)
     except SheetError as error:
-        return {"sheets": list(error.sheets), "number": 0, "matched": [], "isEncodingAssumed": False}
+        return list(error.sheets)
     # A cell that needs a gap mark is named now, while the dialog can take one.
+    survey = fit_survey(editor.network, table) if purpose == "fitting" else None
     if purpose == "series":
         read_cases(editor.network, table)
     elif purpose == "validation":
@@ -53,10 +70,10 @@ def load_table(
     editor.upload_count += 1
     editor.uploads[purpose] = Upload(file_name, table, editor.upload_count)
     return {
-        "sheets": [],
         "number": editor.upload_count,
         "matched": list(_drawn_columns(editor, table)),
         "isEncodingAssumed": table.assumed_encoding is not None,
+        "survey": survey,
     }
 
 
@@ -69,7 +86,7 @@ def forget_table(editor: Editor, number: int) -> None:
 def survey_columns(
     editor: Editor, number: int, choices: list[Choice], target: str | None, keeps_drawn: bool
 ) -> ColumnSurvey:
-    return _plan(editor, _upload(editor, number).table, choices, keeps_drawn).survey(target)
+    return _plan(editor, editor.upload(number).table, choices, keeps_drawn).survey(target)
 
 
 @REQUESTS.edit
@@ -82,7 +99,7 @@ def learn_table(
     is_classifier: bool,
 ) -> str | None:
     """Learn a network from a loaded table. The reply says why nothing was learnt, if nothing was."""
-    file_name, table, _ = _upload(editor, number)
+    file_name, table, _ = editor.upload(number)
     try:
         plan = _plan(editor, table, choices, keeps_drawn)
         drawn = _drawn_columns(editor, table) if keeps_drawn else {}
@@ -121,9 +138,8 @@ def rule_on_arc(
     check_acyclic(pinned)
     origin = replace(origin, pinned=tuple(pinned), forbidden=tuple(forbidden))
     if rule == "pinned" and arc in network.unstated_arcs:
-        editor.edit(directed(editor).with_stated_arcs([arc]), origin=origin)
-    else:
-        editor.take_origin(origin)
+        network = directed(editor).with_stated_arcs([arc])
+    editor.edit(network, origin=origin)
 
 
 @REQUESTS.edit
@@ -252,12 +268,6 @@ def _plan(editor: Editor, table: DataTable, choices: list[Choice], keeps_drawn: 
     columns = _drawn_columns(editor, table) if keeps_drawn else {}
     drawn = {column: in_data_words(editor.network[name], editor.origin) for name, column in columns.items()}
     return ColumnRoles(table, choices, drawn)
-
-
-def _upload(editor: Editor, number: int) -> Upload:
-    if (upload := editor.uploads.get("learning")) is None or upload.number != number:
-        raise RequestError("That table is no longer loaded: choose its file again.")
-    return upload
 
 
 def _origin(editor: Editor) -> LearntOrigin:

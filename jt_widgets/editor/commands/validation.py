@@ -85,7 +85,7 @@ def check_predictions(
         options["groups"] = row_groups(table, columns.values(), groups if groups in groupings else None)
     hidden, remarks = [name for name in network if name not in columns], list[str]()
     if origin and redone == "everything" and not upload and not hidden:
-        is_edited = origin.edits(network).are_any
+        is_edited = any(origin.edits(network))
         model = search_options(editor, origin, table, keeps_edits=True) if is_edited else origin.learnt
         result = validate(model, table, columns[target], _FOLDS, **options)
         titles = {origin.names.get(name, own): network.titles[name] for name, own in columns.items()}

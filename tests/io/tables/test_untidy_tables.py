@@ -57,7 +57,8 @@ def learnt_in_dialog(data, *reading):
 def fitted_in_dialog(network, data, *reading):
     driver = Driver(network)
     options = {"method": "smoothing", "amount": "1", "weights": None, "hidden": [], "columns": []}
-    return driver.fit_upload(**upload(data, *reading), **options) or driver.network
+    number = driver.load_table(purpose="fitting", sheet=None, **upload(data, *reading))["number"]
+    return driver.fit_upload(number=number, **options) or driver.network
 
 
 def scores(network, data, **options):
@@ -286,6 +287,8 @@ def test_an_assumed_code_page_is_named_and_another_can_be_chosen():
     learnt = jt.learn(data)
     assert "as Windows-1252" in learnt.summary
     assert "as Windows-1252" in jt.fit(learnt.network, data).summary
-    assert Driver(learnt.network).survey_upload(**upload(data))["isEncodingAssumed"]
+    assert Driver(learnt.network).load_table(purpose="fitting", sheet=None, **upload(data))[
+        "isEncodingAssumed"
+    ]
     assert learnt_in_dialog(data, "", False, "Windows-1251")["x"].states == ("да", "жил")
     assert not jt.learn(data.decode("cp1251").encode()).notes

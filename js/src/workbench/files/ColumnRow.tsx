@@ -6,10 +6,7 @@ import { plural } from "../../ui/numerals";
 export type ColumnUse = NonNullable<SurveyedColumn["role"]>;
 
 /** `bins` is the number or the edges, as typed. */
-export interface Choice {
-  role: ColumnUse;
-  bins: string;
-}
+export type Choice = [column: string, role: ColumnUse, bins: string];
 
 const USES: [ColumnUse, string][] = [
   ["drawn", "As drawn"],
@@ -45,7 +42,7 @@ export function ColumnRow({ column, role, bins, onChoose }: Props): VNode {
       <td>
         <Tick
           isOn={role !== "unused"}
-          onChange={(isOn) => onChoose({ role: isOn ? usedAs(column) : "unused", bins })}
+          onChange={(isOn) => onChoose([name, isOn ? usedAs(column) : "unused", bins])}
         >
           {name}
         </Tick>
@@ -57,7 +54,7 @@ export function ColumnRow({ column, role, bins, onChoose }: Props): VNode {
               label={`Kind of ${name}`}
               choices={role ? uses : [["", "Choose…"], ...uses]}
               value={role}
-              onChoose={(role) => role && onChoose({ role, bins: role === "quantiles" ? "4" : "" })}
+              onChoose={(role) => role && onChoose([name, role, role === "quantiles" ? "4" : ""])}
             />
             {role && field && (
               <Input
@@ -65,7 +62,7 @@ export function ColumnRow({ column, role, bins, onChoose }: Props): VNode {
                 aria-invalid={Boolean(problem)}
                 placeholder={field.example}
                 value={bins}
-                onType={(bins) => onChoose({ role, bins })}
+                onType={(bins) => onChoose([name, role, bins])}
                 // Enter here means that the typing is done, and not that the search should start.
                 onEnter={() => {}}
               />

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Result } from "../../kernel/kernel";
 import { Button } from "../../ui/Button";
 import { entries } from "../../ui/basics";
 import { download, rasterised } from "../../ui/download";
@@ -12,31 +13,22 @@ import { STRUCTURES } from "../structure/StructurePane";
 /** The dialog that downloads a picture, a live page or a report. */
 export function Export(): VNode {
   const { kernel, status, closeDialog, modelName, answer, questionTitle } = useBench();
-  const stem = modelName || "model";
   const [pane, setPane] = useState<PaneName>("network");
   const [counts, setCounts] = useState(false);
-  const save = async (format: "svg" | "png"): Promise<void> => {
-    const { value: svg } = await kernel.do("export_svg", { pane });
-    closeDialog();
-    if (svg !== undefined)
-      download(`${stem}-${pane}.${format}`, format === "svg" ? svg : await rasterised(svg));
-  };
-  const savePage = async (): Promise<void> => {
-    const { value: page } = await kernel.do("export_page", { name: modelName, counts });
-    if (page === undefined) return;
-    closeDialog();
-    download(`${stem}.html`, page);
-  };
   const [addsAnswer, setAddsAnswer] = useState(false);
-  const saveReport = async (): Promise<void> => {
-    const { value: report } = await kernel.do("export_report", {
-      name: modelName,
-      answer: addsAnswer && answer.value ? [questionTitle, JSON.stringify(answer.value)] : null,
-      counts,
-    });
-    if (report === undefined) return;
+  const save = async (ending: string, asked: Promise<Result<string>>): Promise<void> => {
+    const { value: text } = await asked;
+    if (text === undefined) return;
     closeDialog();
-    download(`${stem}-report.html`, report);
+    download((modelName || "model") + ending, ending.endsWith(".png") ? await rasterised(text) : text);
+  };
+  const savePicture = (format: string): unknown =>
+    save(`-${pane}.${format}`, kernel.do("export_svg", { pane }));
+  const savePage = (): unknown => save(".html", kernel.do("export_page", { name: modelName, counts }));
+  const saveReport = (): void => {
+    const added =
+      addsAnswer && answer.value ? ([questionTitle, JSON.stringify(answer.value)] as const) : null;
+    save("-report.html", kernel.do("export_report", { name: modelName, answer: added, counts }));
   };
   const { findings, scenarios, time } = status.value;
   return (
@@ -49,10 +41,10 @@ export function Export(): VNode {
           value={pane}
           onChoose={setPane}
         />
-        <Button isPrimary onClick={() => save("svg")}>
+        <Button isPrimary onClick={() => savePicture("svg")}>
           SVG
         </Button>
-        <Button isPrimary onClick={() => save("png")}>
+        <Button isPrimary onClick={() => savePicture("png")}>
           PNG
         </Button>
       </div>

@@ -4,12 +4,12 @@ import { type Bench, useBench } from "../bench";
 import { confirmReplace, showCopied } from "../Dialog";
 import { Drafts } from "./Drafts";
 import { Export } from "./Export";
-import { fitFromCsv } from "./FitFromCsv";
-import { learnFrom, pickTableToLearn } from "./LearnFromData";
-import { loadTable } from "./LoadTable";
+import { FITTING } from "./FitFromCsv";
+import { LEARNING } from "./LearnFromData";
+import { loadTable, pickTable, type TableUse } from "./LoadTable";
 import { SaveAs } from "./SaveAs";
 import { TitleAndNote } from "./TitleAndNote";
-import { isTable, pickFile, readFile, TABLE_EXTENSIONS, type Upload } from "./upload";
+import { isTable, pickFile, readFile, type Upload } from "./upload";
 
 /** The toolbar's File menu. */
 export function FileMenu(): VNode {
@@ -22,8 +22,8 @@ export function FileMenu(): VNode {
       run: () => showCopied(bench, "The Python code", bench.kernel.do("export_python")),
     },
   ];
-  const observe = (): void => pickFile(bench, TABLE_EXTENSIONS, (upload) => openUpload(bench, upload));
-  if (bench.hasTime.value) items.push({ label: "Observe a series…", run: observe });
+  if (bench.hasTime.value)
+    items.push({ label: "Observe a series…", run: () => pickTable(bench, series(bench)) });
   const document = bench.kernel.transport.host?.document;
   if (document) items.push({ label: "Open in a notebook", run: document.openNotebook });
   const open = { label: "Open…", run: () => pickFile(bench, [], (upload) => openUpload(bench, upload)) };
@@ -31,8 +31,8 @@ export function FileMenu(): VNode {
   // The status changes with every click, so it is not subscribed to for what never changes.
   const openers = bench.status.peek().hasDrafts ? [open, drafts] : [open];
   const title = { label: "Title and note…", run: () => bench.showDialog(<TitleAndNote />) };
-  const fit = { label: "Fit from CSV…", run: () => fitFromCsv(bench) };
-  const learn = { label: "Learn from data…", run: () => pickTableToLearn(bench) };
+  const fit = { label: "Fit from CSV…", run: () => pickTable(bench, FITTING) };
+  const learn = { label: "Learn from data…", run: () => pickTable(bench, LEARNING) };
   // Both take each row as a case of its own, which a series is not.
   const learners = bench.hasTime.value ? [] : [learn, fit];
   return (
@@ -44,15 +44,14 @@ export function FileMenu(): VNode {
 function openUpload(bench: Bench, upload: Upload): void {
   const file = bench.status.value.file ?? bench.kernel.transport.host?.document;
   const open = (): unknown => bench.kernel.do("open_upload", { ...upload });
-  if (isTable(upload.file_name) && bench.hasTime.value) observeSeries(bench, upload);
-  else if (isTable(upload.file_name)) learnFrom(bench, upload);
+  if (isTable(upload.file_name)) loadTable(bench, bench.hasTime.value ? series(bench) : LEARNING, upload);
   else if (file && bench.network.value.boxes.length)
     confirmReplace(bench, `Opening ${upload.file_name} here`, open);
   else open();
 }
 
-function observeSeries(bench: Bench, upload: Upload): void {
-  loadTable(bench, { upload, purpose: "series", onLoad: () => bench.kernel.do("observe_table") });
+function series({ kernel }: Bench): TableUse {
+  return { purpose: "series", onLoad: () => kernel.do("observe_table") };
 }
 
 /** A file that is dropped on the workbench is opened, and so is the table that its document was made for. */
@@ -71,7 +70,7 @@ export function acceptDrops(bench: Bench): void {
     frame.addEventListener(type, onDrag, { signal: bench.kernel.closed });
   };
   bench.kernel.transport.host?.document?.takeTable().then(
-    (table) => table && readFile(bench, table, (upload) => learnFrom(bench, upload)),
+    (table) => table && readFile(bench, table, (upload) => loadTable(bench, LEARNING, upload)),
     (error: Error) => {
       bench.kernel.fault.value = `The table cannot be read: ${error.message}`;
     },

@@ -1,15 +1,13 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { PaneMessages, Survey } from "#messages";
-import type { Result } from "../../kernel/kernel";
 import type { Arguments } from "../../kernel/messages";
 import { SubmitButton } from "../../ui/Button";
 import { Input, Select, submitting, Tick, useDomId } from "../../ui/fields";
 import { plural } from "../../ui/numerals";
-import { type Bench, useBench } from "../bench";
+import { useBench } from "../bench";
 import { Dialog } from "../Dialog";
-import { type Reading, ReadingChoices, USUAL_READING } from "./ReadingChoices";
-import { pickFile, TABLE_EXTENSIONS, type Upload } from "./upload";
+import type { Loaded, TableUse } from "./LoadTable";
 
 /** What a column holds: a variable by its place among the missing, or one of these. */
 const [UNDECIDED, IGNORED, COUNTS] = [-3, -2, -1];
@@ -36,47 +34,21 @@ const METHODS: { name: Method; title: string; field?: string; hint: string }[] =
   },
 ];
 
-/** Asks for a file, and opens the dialog that fits the network's tables to it. */
-export function fitFromCsv(bench: Bench): void {
-  pickFile(bench, TABLE_EXTENSIONS, (upload) => bench.showDialog(<FitDialog key={upload} upload={upload} />));
-}
+export const FITTING: TableUse = { purpose: "fitting", Form: FitDialog };
 
-function FitDialog({ upload }: { upload: Upload }): VNode {
-  const { kernel } = useBench();
-  const [reading, setReading] = useState(USUAL_READING);
-  const [{ value: survey, error }, setResult] = useState<Partial<Result<Survey>>>({});
-  // It is asked and not done, because the error may quote the table, and so must not become a notice.
-  useLayoutEffect(() => void kernel.ask("survey_upload", { ...upload, reading }).then(setResult), [reading]);
-  const rows = survey ? `${plural(survey.rows, "row")} of ` : "";
+function FitDialog(loaded: Loaded): VNode {
+  const survey = loaded.table.survey as Survey;
   return (
-    <Dialog title={`${error ? "Cannot fit" : "Fit"} to ${rows}${upload.file_name}`}>
+    <Dialog title={`Fit to ${plural(survey.rows, "row")} of ${loaded.fileName}`}>
       <div class="jt-fit jt-vbox">
-        {(survey || error) && (
-          <ReadingChoices
-            reading={reading}
-            offersEncodings={survey?.isEncodingAssumed ?? true}
-            onChange={setReading}
-          />
-        )}
-        {survey ? (
-          <FitChoices key={survey.unused.join()} upload={upload} reading={reading} survey={survey} />
-        ) : (
-          <p class={error && "jt-danger"} role={error ? "alert" : "status"}>
-            {error ?? "Reading the table…"}
-          </p>
-        )}
+        {loaded.readingChoices}
+        <FitChoices key={survey.unused.join()} survey={survey} {...loaded} />
       </div>
     </Dialog>
   );
 }
 
-interface Props {
-  upload: Upload;
-  reading: Reading;
-  survey: Survey;
-}
-
-function FitChoices({ upload, reading, survey }: Props): VNode {
+function FitChoices({ survey, table, isReadAsChosen, error }: Loaded & { survey: Survey }): VNode {
   const bench = useBench();
   const { kernel } = bench;
   const { missing, unused, likeCounts } = survey;
@@ -104,16 +76,15 @@ function FitChoices({ upload, reading, survey }: Props): VNode {
     setMessage("");
   };
   const fit = async (): Promise<void> => {
-    if (kernel.isBusy.value) return;
+    if (kernel.isBusy.value || !isReadAsChosen) return;
     const undecided = unused[roles.indexOf(UNDECIDED)];
     if (undecided) return setMessage(`The column ${undecided} may hold counts. Choose what it holds.`);
     if (mayBeMisspelt && !isHiddenAgreed) {
       return setMessage("Choose a column for each variable, or tick that the file has no data on it.");
     }
     setMessage("");
-    const { value: refusal, error } = await kernel.do("fit_upload", {
-      ...upload,
-      reading,
+    const { value: refusal } = await kernel.do("fit_upload", {
+      number: table.number,
       method,
       amount: amounts[method] ?? "",
       weights: unused[roles.indexOf(COUNTS)] ?? null,
@@ -123,8 +94,8 @@ function FitChoices({ upload, reading, survey }: Props): VNode {
         return variable === undefined ? [] : [[column, variable] as [string, string]];
       }),
     });
-    if (refusal) setMessage(refusal);
-    else if (error === undefined) bench.closeDialog();
+    if (refusal === null) bench.closeDialog();
+    else setMessage(refusal ?? "");
   };
 
   return (
@@ -181,10 +152,10 @@ function FitChoices({ upload, reading, survey }: Props): VNode {
         hidden.length > 0 && <span class="jt-hint">{noData}</span>
       )}
       <div class="jt-item">
-        <span class="jt-danger" role={message ? "alert" : undefined}>
-          {message}
+        <span class="jt-danger" role={error || message ? "alert" : undefined}>
+          {error ?? message}
         </span>
-        <SubmitButton isDisabled={kernel.isBusy.value}>
+        <SubmitButton isDisabled={kernel.isBusy.value || !!error}>
           {kernel.isSlow.value ? "Fitting…" : "Fit"}
         </SubmitButton>
       </div>

@@ -1,41 +1,27 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { ColumnSurvey, LoadedTable, SurveyedColumn } from "#messages";
+import type { ColumnSurvey, SurveyedColumn } from "#messages";
 import { Button, SubmitButton } from "../../ui/Button";
 import { Input, named, Select, submitting, Tick } from "../../ui/fields";
 import { plural } from "../../ui/numerals";
 import { Table } from "../../ui/Table";
-import { type Bench, useAnswer, useBench } from "../bench";
+import { Remark } from "../analysis/Result";
+import { useAnswer, useBench } from "../bench";
 import { Dialog } from "../Dialog";
 import { hasEdits } from "../learnt/arcs";
 import { type Choice, ColumnRow, type ColumnUse, usedAs } from "./ColumnRow";
-import { loadTable, type TableRequest } from "./LoadTable";
-import { type Reading, ReadingChoices } from "./ReadingChoices";
-import { pickFile, TABLE_EXTENSIONS, type Upload } from "./upload";
+import type { Loaded, TableUse } from "./LoadTable";
 
 const MOST_UNFILTERED = 12;
 const MOST_LISTED = 200;
 const MOST_NAMED = 6;
-const READING = "Reading the table…";
 
-export function pickTableToLearn(bench: Bench): void {
-  pickFile(bench, TABLE_EXTENSIONS, (upload) => learnFrom(bench, upload));
-}
+export const LEARNING: TableUse = { purpose: "learning", Form: LearnDialog };
 
-/** Loads a table, and opens the dialog that learns a network from it. */
-export function learnFrom(bench: Bench, upload: Upload): void {
-  const onLoad = (table: LoadedTable, sent: TableRequest): void =>
-    bench.showDialog(<LearnChoices key={table.number} first={table} sent={sent} />);
-  loadTable(bench, { upload, purpose: "learning", onLoad });
-}
-
-function LearnChoices({ first, sent }: { first: LoadedTable; sent: TableRequest }): VNode {
+function LearnDialog({ fileName, table, encoding, isReadAsChosen, error, readingChoices }: Loaded): VNode {
   const bench = useBench();
   const { kernel } = bench;
-  const [{ number, matched, isEncodingAssumed }, setTable] = useState(first);
-  const [reading, setReading] = useState(sent.reading);
-  /** Empty once the table is read as chosen; otherwise what is under way, or what went wrong. */
-  const [unread, setUnread] = useState("");
+  const { number, matched } = table;
   const origin = kernel.trait("_origin").value;
   const [chosen, setChosen] = useState<ReadonlyMap<string, Choice>>(new Map());
   const [wantedTarget, setTarget] = useState("");
@@ -43,32 +29,18 @@ function LearnChoices({ first, sent }: { first: LoadedTable; sent: TableRequest 
   const [keepsDrawn, setKeepsDrawn] = useState(matched.length > 0 && (!origin || hasEdits(origin)));
   const [filter, setFilter] = useState("");
   const [refusal, setRefusal] = useState("");
-  useLayoutEffect(() => () => void kernel.ask("forget_table", { number }), [number]);
-  const readAgain = async (own: Reading): Promise<void> => {
-    setReading(own);
-    setUnread(READING);
-    const { value, error } = await kernel.ask("load_table", { ...sent, reading: own });
-    setUnread(error ?? "");
-    if (!value) return;
-    // Another encoding may spell the headings in another way.
-    if (own[2] !== reading[2]) setChosen(new Map());
-    setTable(value);
-  };
+  // Another encoding may spell the headings in another way.
+  useLayoutEffect(() => setChosen(new Map()), [encoding]);
 
   const last = useRef<ColumnSurvey>(undefined);
   const roleOf = ({ name, role }: SurveyedColumn): ColumnUse | null => {
-    const own = chosen.get(name)?.role;
+    const [, own] = chosen.get(name) ?? [];
     return own === undefined || (own === "drawn" && !keepsDrawn) ? role : own;
   };
   const isUsed = (column: SurveyedColumn): boolean =>
     !["unused", "counts", "survey"].includes(roleOf(column) ?? "");
   const target = last.current?.columns.find((own) => own.name === wantedTarget && isUsed(own))?.name ?? null;
-  const choices = [...chosen].map(([name, { role, bins }]): [string, ColumnUse, string] => [
-    name,
-    role,
-    bins,
-  ]);
-  const plan = { number, choices, target, keeps_drawn: keepsDrawn };
+  const plan = { number, choices: [...chosen.values()], target, keeps_drawn: keepsDrawn };
   const answer = useAnswer("survey_columns", plan, number);
   useLayoutEffect(() => setRefusal(""), [JSON.stringify(plan), isClassifier]);
   // The list stays while the next survey is on its way, or each key press would take the field away.
@@ -85,15 +57,14 @@ function LearnChoices({ first, sent }: { first: LoadedTable; sent: TableRequest 
     )
     .sort((a, b) => Number(urgent.current?.has(b.name)) - Number(urgent.current?.has(a.name)));
 
-  const choose = (changes: [string, Choice][]): void => setChosen(new Map([...chosen, ...changes]));
-  const useAll = (isOn: boolean): void =>
-    choose(
-      found
-        .filter((column) => (roleOf(column) === "unused") === isOn && !(isOn && column.reason))
-        .map((column) => [column.name, { role: isOn ? usedAs(column) : "unused", bins: "" }]),
-    );
+  const choose = (...changes: Choice[]): void =>
+    setChosen(new Map([...chosen.values(), ...changes].map((choice) => [choice[0], choice])));
+  const useAll = (isOn: boolean): void => {
+    const changing = found.filter((own) => (roleOf(own) === "unused") === isOn && !(isOn && own.reason));
+    choose(...changing.map((own): Choice => [own.name, isOn ? usedAs(own) : "unused", ""]));
+  };
   const learn = async (): Promise<void> => {
-    if (kernel.isBusy.value || !survey || unread) return;
+    if (kernel.isBusy.value || !survey || !isReadAsChosen) return;
     if (wrong[0] && !answer.isStale) return setFilter(columns.length > MOST_UNFILTERED ? wrong[0].name : "");
     const { value } = await kernel.do("learn_table", { ...plan, is_classifier: isClassifier });
     if (value === null) bench.closeDialog();
@@ -102,11 +73,9 @@ function LearnChoices({ first, sent }: { first: LoadedTable; sent: TableRequest 
 
   const isReplacing = bench.network.value.boxes.length > 0 && !keepsDrawn;
   const toMend = wrong.length > 0 && `Mend or leave out ${some(wrong.map(({ name }) => name))}.`;
-  const message = unread
-    ? unread !== READING && unread
-    : refusal || answer.error || survey?.problem || toMend;
+  const message = isReadAsChosen ? refusal || answer.error || survey?.problem || toMend : error;
   return (
-    <Dialog title={`Learn from ${survey ? `${plural(survey.rows, "row")} of ` : ""}${sent.file_name}`}>
+    <Dialog title={`Learn from ${survey ? `${plural(survey.rows, "row")} of ` : ""}${fileName}`}>
       <form class="jt-learn jt-vbox" onSubmit={submitting(learn)} aria-busy={answer.isStale}>
         <div class="jt-choices">
           <label>
@@ -160,23 +129,19 @@ function LearnChoices({ first, sent }: { first: LoadedTable; sent: TableRequest 
                 key={column.name}
                 column={column}
                 role={roleOf(column)}
-                bins={chosen.get(column.name)?.bins ?? ""}
-                onChoose={(choice) => choose([[column.name, choice]])}
+                bins={chosen.get(column.name)?.[2] ?? ""}
+                onChoose={choose}
               />
             ))}
           </Table>
-          {[
-            ...(survey ? survey.notes : ["Reading the columns…"]),
-            ...(found.length > MOST_LISTED
-              ? [`Use the filter to see ${found.length - MOST_LISTED} more.`]
-              : []),
-          ].map((note) => (
-            <p key={note} class="jt-remark">
-              {note}
-            </p>
+          {(survey?.notes ?? ["Reading the columns…"]).map((note) => (
+            <Remark key={note}>{note}</Remark>
           ))}
+          {found.length > MOST_LISTED && (
+            <Remark>Use the filter to see {found.length - MOST_LISTED} more.</Remark>
+          )}
         </div>
-        <ReadingChoices reading={reading} offersEncodings={isEncodingAssumed} onChange={readAgain} />
+        {readingChoices}
         <OldNetwork matched={matched} keeps={keepsDrawn} onChange={setKeepsDrawn} />
         <div class="jt-item">
           {message ? (

@@ -23,11 +23,11 @@ export function SaveAs(): VNode {
   const save = async (): Promise<void> => {
     const file_name = typed ? name : `${name.trim() || "model"}${chosen}`;
     const { value, error } = await bench.kernel.ask("download", { file_name, identifiers });
-    if (value) download(file_name, fromBase64(value.base64));
-    if (value)
-      bench.savedAs = { name: file_name.slice(0, -extension.length), instead: bench.status.value.name };
-    if (value && !value.remarks) bench.closeDialog();
-    else setMessage(error ?? `Saved. ${value.remarks}`);
+    if (!value) return setMessage(error ?? "");
+    download(file_name, fromBase64(value.base64));
+    bench.savedAs = { name: file_name.slice(0, -extension.length), instead: bench.status.value.name };
+    if (value.remarks) setMessage(`Saved. ${value.remarks}`);
+    else bench.closeDialog();
   };
   return (
     <Dialog title="Save as">

@@ -5,8 +5,6 @@ const MOST_MEGABYTES = 7;
 // A table of text packs to about a tenth, so trying a larger one would only waste time.
 const MOST_PACKED_MEGABYTES = 200;
 
-export const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet"];
-
 export interface Upload {
   file_name: string;
   base64: string;

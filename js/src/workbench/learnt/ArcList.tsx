@@ -6,7 +6,8 @@ import { Select } from "../../ui/fields";
 import { Table } from "../../ui/Table";
 import { Remark } from "../analysis/Result";
 import { useBench } from "../bench";
-import { pickTableToLearn } from "../files/LearnFromData";
+import { LEARNING } from "../files/LearnFromData";
+import { pickTable } from "../files/LoadTable";
 import { type Arc, type Rule, strengthText, useArcs } from "./arcs";
 
 const RULES: [Rule, string][] = [
@@ -30,7 +31,7 @@ export function ArcList(): VNode {
     return (
       <div class="jt-strip">
         <span class="jt-hint">Arcs have a strength once they are learnt from a table.</span>
-        {bench.canEdit.value && <Button onClick={() => pickTableToLearn(bench)}>Learn from data…</Button>}
+        {bench.canEdit.value && <Button onClick={() => pickTable(bench, LEARNING)}>Learn from data…</Button>}
       </div>
     );
   }

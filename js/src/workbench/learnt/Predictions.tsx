@@ -10,8 +10,7 @@ import { Described } from "../analysis/Described";
 import { Remark } from "../analysis/Result";
 import { NO_TARGET, TargetChoice, useTarget } from "../analysis/Target";
 import { useAnswer, useBench } from "../bench";
-import { loadTable } from "../files/LoadTable";
-import { pickFile, TABLE_EXTENSIONS } from "../files/upload";
+import { pickTable } from "../files/LoadTable";
 
 type Redone = Arguments<PaneMessages, "check_predictions">["redone"];
 
@@ -57,10 +56,7 @@ export function Predictions(): VNode {
     setGroups(null);
     setAttempt((attempt) => attempt + 1);
   };
-  const pickTable = (): void =>
-    pickFile(bench, TABLE_EXTENSIONS, (upload) =>
-      loadTable(bench, { upload, purpose: "validation", onLoad: askAnew }),
-    );
+  const pick = (): void => pickTable(bench, { purpose: "validation", onLoad: askAnew });
   const { source, upload, likeCounts = [], likeGroups = [] } = answer.value ?? {};
   const tests = (Object.keys(TESTS) as Redone[]).filter(
     (test) => ({ everything: canRefit, tables: origin, nothing: true })[test],
@@ -104,7 +100,7 @@ export function Predictions(): VNode {
           />
         )}
         {answer.error && <Button onClick={askAnew}>Try again</Button>}
-        <Button isPrimary={answer.value === null} onClick={pickTable}>
+        <Button isPrimary={answer.value === null} onClick={pick}>
           {source ? "Another table…" : "Choose a table…"}
         </Button>
         {origin && upload != null && (

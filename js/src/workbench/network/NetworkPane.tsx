@@ -8,7 +8,8 @@ import { STARTERS, useModelKind } from "../../kinds/models";
 import { Button, LinkButton } from "../../ui/Button";
 import { markedLook, paintedTags } from "../analysis/marks";
 import { type Bench, useBench } from "../bench";
-import { pickTableToLearn } from "../files/LearnFromData";
+import { LEARNING } from "../files/LearnFromData";
+import { pickTable } from "../files/LoadTable";
 import { classesOf, strengthText, useArcs } from "../learnt/arcs";
 import { LearntBar } from "../learnt/LearntBar";
 import { addVariable, choose, onNetworkKey, typeSketch } from "./actions";
@@ -129,7 +130,7 @@ function Welcome(): VNode {
         </span>
         <span>
           Or drop a table here, to{" "}
-          <LinkButton onClick={() => pickTableToLearn(bench)}>learn from data</LinkButton>.
+          <LinkButton onClick={() => pickTable(bench, LEARNING)}>learn from data</LinkButton>.
         </span>
         <span class="jt-examples jt-choices">
           Examples:
