@@ -13,7 +13,7 @@ from jt_widgets.teaching.named_table import NamedTable
 from jt_widgets.teaching.questions import TOLERANCE, Question
 from jt_widgets.teaching.step import TraceStep
 from jt_widgets.views.displays import lesson_views as views
-from jt_widgets.views.scenes.lesson_scenes import Stage, box_id
+from jt_widgets.views.scenes.lesson_scenes import Stage
 from jt_widgets.views.scenes.scene import Box, Link
 
 _MOST_STEPS = 1000
@@ -44,17 +44,13 @@ class LessonView(TypedDict):
 
 
 class LessonStep(TypedDict):
-    """One step, worked out and as an exercise.
-
-    `tables` numbers the inputs and then the output. `about` is the id of the box that leads here.
-    """
+    """One step, worked out and as an exercise. `tables` numbers the inputs and then the output."""
 
     worked: LessonView
     asked: LessonView | None
     answer: Sequence[float] | Sequence[tuple[str, str]] | Sequence[str] | None
     tables: list[int]
     cells: list[LessonCell]
-    about: str | None
 
 
 class LessonData(TypedDict):
@@ -90,14 +86,13 @@ def lesson_data(trace: Trace, start: int, is_exercise: bool) -> LessonData:
         return {"view": view, "scenes": scenes}
 
     def page_step(index: int) -> LessonStep:
-        step, question, about = steps[index], steps[index].question, trace.cues[index].about
+        step, question = steps[index], steps[index].question
         return {
             "worked": page_view(index, None),
             "asked": page_view(index, question) if question else None,
             "answer": question.answer if question else None,
             "tables": [numbers[each.table] for each in views.tables_of(step)],
             "cells": _cells(step),
-            "about": None if about is None else box_id(about),
         }
 
     return {

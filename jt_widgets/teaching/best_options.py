@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.support.arrays import Array
 from jt_widgets.support.numerals import short
 from jt_widgets.support.ties import Ties
 from jt_widgets.teaching.setting import Setting
@@ -41,43 +39,27 @@ class BestOptions:
         return f"<Best options of {self.decision!r}>"
 
 
-@dataclass
 class OptionComparison:
     """The options of `decision` side by side. `maximum` is the table that kept the best, if any had it."""
 
-    setting: Setting
-    decision: str
-    maximum: LazyTable | None
-    requisite: Sequence[str]
-    utilities: Sequence[LazyTable]
+    def __init__(self, setting: Setting, decision: str, maximum: LazyTable | None, ties: Ties) -> None:
+        states, seen = setting.network.states, maximum.variables if maximum else ()
+        self._scores = np.zeros(len(states[decision]))
+        if maximum:
+            options = LazyTable(maximum.counts, (*seen, decision), addends=maximum.addends)
+            self._scores = options.numbers.floats()
+        is_possible = setting.tree.query(setting.evidence, targets=()).joint(seen).values > 0
+        is_best = ties.is_best(self._scores) & np.expand_dims(is_possible, -1)
+        self.decision, self._seen = decision, seen
+        self._options = BestOptions(decision, seen, is_best, states)
 
-    @property
-    def _seen(self) -> tuple[str, ...]:
-        return self.maximum.variables if self.maximum else ()
-
-    @cached_property
-    def _scores(self) -> Array:
-        if self.maximum is None:
-            return np.zeros(len(self.setting.network.states[self.decision]))
-        options = LazyTable(self.maximum.counts, (*self._seen, self.decision), addends=self.maximum.addends)
-        return options.numbers.floats()
-
-    @cached_property
-    def _options(self) -> BestOptions:
-        setting, scores = self.setting, self._scores
-        ties = Ties([table.numbers.floats() for table in self.utilities])
-        is_possible = setting.tree.query(setting.evidence, targets=()).joint(self._seen).values > 0
-        is_best = ties.is_best(scores) & np.expand_dims(is_possible, -1)
-        return BestOptions(self.decision, self._seen, is_best, setting.network.states)
-
-    @property
-    def policy(self) -> BestOptions:
+    def policy(self, requisite: Sequence[str]) -> BestOptions:
         """The best options, without the variables that shift all options alike."""
-        idle = tuple(axis for axis, name in enumerate(self._seen) if name not in self.requisite)
-        requisite = tuple(name for name in self._seen if name in self.requisite)
+        idle = tuple(axis for axis, name in enumerate(self._seen) if name not in requisite)
+        observations = tuple(name for name in self._seen if name in requisite)
         wins = self._options.is_best.sum(axis=idle)
         is_best = (wins > 0) & (wins == wins.max(axis=-1, keepdims=True))
-        return BestOptions(self.decision, requisite, is_best, self._options.states)
+        return BestOptions(self.decision, observations, is_best, self._options.states)
 
     def listing(self) -> Listing:
         """A row for each option of each case, with the best marked."""

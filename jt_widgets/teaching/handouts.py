@@ -29,49 +29,44 @@ _MOST_GIVEN_ROWS = 1024
 _BLANK = "Answer: " + r"\_" * 40
 
 
-def handout(title: str, preface: Sequence[str], steps: Iterable[tuple[int, TraceStep]]) -> str:
-    blocks, phase = list(opening(title, preface)), ""
-    for number, step in steps:
+def document(title: str, preface: Sequence[str], blocks: Iterable[str]) -> str:
+    return "\n\n".join([f"# {title}", *map(_escaped, preface), *blocks]) + "\n"
+
+
+def worked_steps(steps: Sequence[TraceStep], start: int) -> Iterator[str]:
+    phase = ""
+    for number, step in enumerate(steps, start + 1):
         if step.phase != phase:
-            blocks.append(f"## {(phase := step.phase)}")
-        blocks += [f"### {number + 1}. {escaped(step.title)}", *_body(step)]
-    return document(blocks)
-
-
-def document(blocks: Iterable[str]) -> str:
-    return "\n\n".join(blocks) + "\n"
-
-
-def opening(title: str, preface: Sequence[str]) -> Iterator[str]:
-    yield f"# {title}"
-    yield from map(escaped, preface)
+            yield f"## {(phase := step.phase)}"
+        yield f"### {number}. {_escaped(step.title)}"
+        yield from _body(step)
 
 
 def _body(step: TraceStep) -> Iterator[str]:
-    yield escaped(step.text)
+    yield _escaped(step.text)
     if step.formula:
-        yield displayed(step.formula)
+        yield _displayed(step.formula)
     for table in step.inputs[:_MOST_INPUTS]:
-        yield from numbers("In", table)
+        yield from _numbers("In", table)
     if len(step.inputs) > _MOST_INPUTS:
         yield f"And {len(step.inputs) - _MOST_INPUTS:,} more tables go in."
     if step.output:
-        yield from numbers("Out", step.output)
+        yield from _numbers("Out", step.output)
     for listing in step.listings:
-        yield from listed(listing)
+        yield from _listed(listing)
 
 
-def listed(listing: Listing, most_rows: int = _MOST_ROWS) -> Iterator[str]:
+def _listed(listing: Listing, most_rows: int = _MOST_ROWS) -> Iterator[str]:
     title, headings, rows, marked = listing
-    yield f"{escaped(title)}:"
+    yield f"{_escaped(title)}:"
     shown = [
-        [f"**{escaped(cell)}**" if cell and number in marked else escaped(cell) for cell in row]
+        [f"**{_escaped(cell)}**" if cell and number in marked else _escaped(cell) for cell in row]
         for number, row in enumerate(rows[:most_rows])
     ]
     yield from _table(headings, shown, len(rows))
 
 
-def displayed(formula: Formula) -> str:
+def _displayed(formula: Formula) -> str:
     first, *more = (Formula(tuple(line)).latex for line in lines(formula.parts, _LINE))
     if not more:
         return f"$$\n{first}\n$$"
@@ -79,72 +74,65 @@ def displayed(formula: Formula) -> str:
     return f"$$\n\\begin{{aligned}}\n& {aligned}\n\\end{{aligned}}\n$$"
 
 
-def numbers(
+def _numbers(
     role: str, table: NamedTable, most_rows: int = _MOST_ROWS, *, is_blank: bool = False
 ) -> Iterator[str]:
     yield " ".join([f"{role}:", *(f"${latex(piece).strip()}$" for piece in pieces([table.symbol], _LINE))])
     cells = range(min(table.cells, most_rows))
     rows = [
-        [*map(escaped, table.states_at(cell)), _GAP if is_blank else table.text_at(cell)] for cell in cells
+        [*map(_escaped, table.states_at(cell)), _GAP if is_blank else table.text_at(cell)] for cell in cells
     ]
     yield from _table([*table.variables, "value"], rows, table.cells)
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], row_count: int) -> Iterator[str]:
-    grid = [list(map(escaped, headings)), ["---"] * len(headings), *rows]
+    grid = [list(map(_escaped, headings)), ["---"] * len(headings), *rows]
     yield "\n".join(f"| {' | '.join(cells)} |" for cells in grid)
     if row_count > len(rows):
         yield f"The first {len(rows)} of {row_count:,} rows."
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     safe = _MARKUP.sub(lambda found: _ESCAPES.get(found[0], "\\" + found[0]), " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\", safe)
 
 
-def is_asked(step: TraceStep) -> bool:
-    return bool(step.task or step.output)
-
-
-def question_sheet(narration: Narration, preface: Sequence[str], steps: Sequence[TraceStep]) -> str:
-    blocks = [*opening(f"{narration.title}: questions", preface), "## What is given"]
+def question_sheet(narration: Narration, steps: Sequence[TraceStep]) -> Iterator[str]:
     text, listings = narration.premise()
-    blocks.append(escaped(text))
+    yield from ["## What is given", _escaped(text)]
     for listing in listings:
-        blocks += listed(listing, len(listing.rows))
+        yield from _listed(listing, len(listing.rows))
     for table in _given_tables(steps):
-        blocks += numbers("Table", table, table.cells)
-    blocks.append("## Questions")
+        yield from _numbers("Table", table, table.cells)
+    yield "## Questions"
     for number, step in enumerate(steps, 1):
-        blocks += _question(number, step)
+        yield from _question(number, step)
         if step.task:
-            blocks.append(_BLANK)
+            yield _BLANK
         elif step.output:
-            blocks += numbers("Fill in", step.output, is_blank=True)
-    return document(blocks)
+            yield from _numbers("Fill in", step.output, is_blank=True)
 
 
-def answer_key(narration: Narration, preface: Sequence[str], steps: Sequence[TraceStep]) -> str:
-    blocks = [*opening(f"{narration.title}: key", preface), "## Answers"]
+def answer_key(steps: Sequence[TraceStep]) -> Iterator[str]:
+    yield "## Answers"
     for number, step in enumerate(steps, 1):
-        blocks += _question(number, step)
+        yield from _question(number, step)
         if step.task:
-            blocks.append(f"Answer: {escaped(step.task.answer)}")
+            yield f"Answer: {_escaped(step.task.answer)}"
             for listing in step.task.listings:
-                blocks += listed(listing, len(listing.rows))
+                yield from _listed(listing, len(listing.rows))
         if step.output:
-            blocks += numbers("From" if step.task else "Answer", step.output)
-    return document(blocks)
+            yield from _numbers("From" if step.task else "Answer", step.output)
 
 
 def _question(number: int, step: TraceStep) -> Iterator[str]:
-    yield f"### {number}. {escaped((step.task or step).title)}"
+    yield f"### {number}. {_escaped((step.task or step).title)}"
     if step.task:
-        yield escaped(step.task.text)
+        yield _escaped(step.task.text)
     elif step.formula:
-        yield displayed(step.formula)
+        yield _displayed(step.formula)
         if len(step.inputs) > MOST_FACTORS:
-            yield escaped(f"The tables that go in are {', '.join(each.name for each in step.inputs)}.")
+            yield _escaped(f"The tables that go in are {', '.join(each.name for each in step.inputs)}.")
 
 
 def _given_tables(steps: Sequence[TraceStep]) -> list[NamedTable]:

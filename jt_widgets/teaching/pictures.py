@@ -66,15 +66,13 @@ def highlighted(picture: Picture, lit: Collection[Place], subject: Place | None 
     return replace(picture, lines=lines, lit=bright, subject=subject)
 
 
-def marking(lines: Sequence[Line], path: Sequence[Place]) -> list[Line]:
-    """The lines, with those along `path` marked."""
+def marking(lines: Sequence[Line], path: Sequence[Place], look: Look = "marked") -> list[Line]:
+    """The lines, with `look` on those along `path`."""
     edges = set(map(frozenset, pairwise(path)))
-    return [line._replace(look="marked") if {line.a, line.b} in edges else line for line in lines]
+    return [line._replace(look=look) if {line.a, line.b} in edges else line for line in lines]
 
 
-def induced_graph(
-    setting: Setting, steps: Sequence[EliminationStep], title: str = "Induced graph"
-) -> Picture:
+def induced_graph(setting: Setting, steps: Sequence[EliminationStep], title: str = "Graph") -> Picture:
     """With the fill-ins of `steps`, and each of their variables numbered."""
     lines = graph_lines(setting, (pair for step in steps for pair in step.fill_ins))
     turns = {setting.names[step.variable]: str(turn) for turn, step in enumerate(steps, 1)}
@@ -88,7 +86,7 @@ def elimination_picture(
     step = steps[turn]
     so_far = [*steps[:turn], step if filled else step._replace(fill_ins=())]
     gone = set(setting.named(earlier.variable for earlier in steps[:turn]))
-    picture = replace(induced_graph(setting, so_far, "Graph"), faint=gone)
+    picture = replace(induced_graph(setting, so_far), faint=gone)
     return highlighted(picture, setting.named(step.clique), setting.names[step.variable])
 
 

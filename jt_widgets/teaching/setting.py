@@ -13,6 +13,7 @@ from jt_widgets.model import Evidence, Marginal
 from jt_widgets.model.evidence import checked_evidence, describe_finding
 from jt_widgets.queries import JunctionTree
 from jt_widgets.structure import Graph, Order
+from jt_widgets.structure.layout.tree_layout import tree_centre
 from jt_widgets.support.arguments import one_or_more
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.messages import named, say, worded
@@ -81,7 +82,7 @@ class Setting:
     @cached_property
     def root(self) -> int:
         """The root clique: by default the centre of the tree."""
-        return self._centre() if self._root is None else self._root
+        return tree_centre(self.tree.edges) if self._root is None else self._root
 
     def _clique(self, number: int) -> tuple[str, ...]:
         cliques = self.tree.cliques
@@ -104,14 +105,6 @@ class Setting:
     @property
     def root_variable(self) -> str:
         return (self.asked_root or self.names)[0]
-
-    def _centre(self) -> int:
-        *_, end = self.tree.structure.parents(0)
-        parents = self.tree.structure.parents(end)
-        path = [list(parents)[-1]]
-        while (parent := parents[path[-1]]) is not None:
-            path.append(parent)
-        return path[(len(path) - 1) // 2]
 
     def check_findings_are_tables(self) -> None:
         for name, finding in self.evidence.items():

@@ -12,7 +12,7 @@ from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError, TooLargeError
 from jt_widgets.support.messages import worded
 from jt_widgets.support.names import suggestion
-from jt_widgets.teaching.handouts import answer_key, handout, is_asked, question_sheet
+from jt_widgets.teaching.handouts import answer_key, document, question_sheet, worked_steps
 from jt_widgets.teaching.lessons import ALGORITHMS, DIAGRAM_ALGORITHMS, algorithms_for
 from jt_widgets.teaching.lessons.base import Calculation, Narration
 from jt_widgets.teaching.setting import Setting
@@ -76,18 +76,19 @@ class Trace(Sequence[TraceStep]):
                     widget="Choose a smaller network.",
                 )
             )
-        student = self.setting.network.student
-        given = [f"For {student}."] * bool(student) + [f"Given {'; '.join(self.findings)}."] * bool(
-            self.findings
-        )
+        title, steps, student = self.narration.title, self[start:stop], self.setting.network.student
+        preface = [f"For {student}."] if student else []
+        if self.findings:
+            preface.append(f"Given {'; '.join(self.findings)}.")
         if kind == "worked":
-            return handout(self.narration.title, given, enumerate(self[start:stop], numbers.start))
-        if not (asked := list(filter(is_asked, self[start:stop]))):
+            return document(title, preface, worked_steps(steps, numbers.start))
+        if not (asked := [step for step in steps if step.task or step.output]):
             raise ModelError(
-                f"These steps of {self.narration.title} ask no question. Choose another lesson, or export "
+                f"These steps of {title} ask no question. Choose another lesson, or export "
                 + worded(python='them with kind="worked".', widget="the worked handout.")
             )
-        return (question_sheet if kind == "questions" else answer_key)(self.narration, given, asked)
+        blocks = question_sheet(self.narration, asked) if kind == "questions" else answer_key(asked)
+        return document(f"{title}: {kind}", preface, blocks)
 
     @overload
     def __getitem__(self, index: int) -> TraceStep: ...
@@ -97,18 +98,13 @@ class Trace(Sequence[TraceStep]):
         if isinstance(index, slice):
             return [self[number] for number in range(len(self))[index]]
         cue = self.cues[index]
-        step = replace(cue.tell(), phase=cue.phase)
-        if (
-            cue is self.cues[0]
-            and isinstance(self.narration, Calculation)
-            and not self.setting.network.is_exact
-        ):
-            return replace(step, text=f"{step.text} {ON_SHOWN_TABLES}")
-        # A lesson follows the textbook, so its last word says when a query would do less.
-        ends_on_a_tree = cue is self.cues[-1] and "order" in self.narration.options
-        if ends_on_a_tree and (shortcut := self.setting.tree.shortcut):
-            return replace(step, text=f"{step.text} {shortcut}")
-        return step
+        step, remark = cue.tell(), None
+        if cue is self.cues[0] and isinstance(self.narration, Calculation):
+            remark = None if self.setting.network.is_exact else ON_SHOWN_TABLES
+        elif cue is self.cues[-1] and "order" in self.narration.options:
+            # A lesson follows the textbook, so its last word says when a query would do less.
+            remark = self.setting.tree.shortcut
+        return replace(step, phase=cue.phase, text=f"{step.text} {remark}" if remark else step.text)
 
     def __len__(self) -> int:
         return len(self.cues)

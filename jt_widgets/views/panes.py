@@ -15,7 +15,7 @@ from jt_widgets.support.names import suggestion
 from jt_widgets.support.numerals import count, fixed_or_small
 from jt_widgets.views.displays.monitor_picture import monitors_svg
 from jt_widgets.views.scenes.clique_scene import clique_holding, clique_scene
-from jt_widgets.views.scenes.graph_scenes import moral_scene, network_scene, triangulated_scene
+from jt_widgets.views.scenes.graph_scenes import moral_scene, network_scene
 from jt_widgets.views.scenes.scene import Scene
 from jt_widgets.views.solved_document import SolvedDocument
 from jt_widgets.views.svg import Reading, scene_svg
@@ -45,7 +45,7 @@ def pane_scene(solution: SolvedDocument, pane: PaneName, *, is_uncut: bool = Fal
     if pane == "moral":
         return moral_scene(network, joined=interfaces.values())
     if pane == "triangulated":
-        return triangulated_scene(network, tree.order, tree.fill_ins, interfaces.values())
+        return moral_scene(network, tree.order, tree.fill_ins, joined=interfaces.values())
     if interfaces:
         return _step_scene(network, tree, interfaces, is_uncut)
     root = solution.strong.root if solution.strong else clique_holding(tree.cliques, document.root)

@@ -22,7 +22,7 @@ from jt_widgets.views.displays import lesson_views as views
 from jt_widgets.views.displays.lesson_picture import step_svg
 from jt_widgets.views.displays.notebook import MOST_DRAWN
 from jt_widgets.views.panes import PaneName
-from jt_widgets.views.scenes.lesson_scenes import Stage, box_id
+from jt_widgets.views.scenes.lesson_scenes import Stage
 from jt_widgets.widgets.base_widget import BaseWidget, Request, asset
 from jt_widgets.widgets.change_lock import ChangeLock
 from jt_widgets.widgets.traits import Live, Synced
@@ -225,15 +225,6 @@ _REQUESTS = Requests[Lesson]()
 @_REQUESTS.add
 def go(lesson: Lesson, index: int) -> None:
     lesson.step = index
-
-
-@_REQUESTS.add
-def go_to_box(lesson: Lesson, id: str) -> None:
-    """The next step about a variable or clique, wrapping around."""
-    about = [
-        n for n, cue in enumerate(lesson.trace.cues) if cue.about is not None and box_id(cue.about) == id
-    ]
-    lesson.step = min(about, key=lambda n: (n <= lesson.step, n), default=lesson.step)
 
 
 @_REQUESTS.add

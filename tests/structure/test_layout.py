@@ -15,7 +15,7 @@ from jt_widgets.io.placement import laid_out, placed
 from jt_widgets.structure.layout.crossings import count_crossings
 from jt_widgets.structure.layout.layer_assignment import ranks
 from jt_widgets.views.scenes.clique_scene import clique_scene
-from jt_widgets.views.scenes.graph_scenes import moral_scene, network_scene, triangulated_scene
+from jt_widgets.views.scenes.graph_scenes import moral_scene, network_scene
 from tests import strategies
 
 
@@ -29,7 +29,7 @@ def overlapping(scene):
 def all_scenes(network):
     network, tree = laid_out(network), jt.JunctionTree(network, order="min-degree")
     cliques = clique_scene(network, tree.cliques, tree.edges)
-    triangulated = triangulated_scene(network, tree.order, tree.fill_ins)
+    triangulated = moral_scene(network, tree.order, tree.fill_ins)
     return [network_scene(network), moral_scene(network), triangulated, cliques]
 
 

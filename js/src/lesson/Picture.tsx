@@ -35,12 +35,12 @@ export function Picture({ drawn }: { drawn: Drawn }): VNode {
     if (!isUsers) own.current = { layout, view: camera.view.peek(), size };
   }, [camera, drawn, camera.size.value]);
 
-  const { subjects } = player.outline.value;
+  const { about } = player.outline.value;
   const card = (box: Box): VNode => (
     <PlainCard
       box={box}
       look={box.look}
-      onClick={subjects.includes(box.id) ? () => player.do("go_to_box", { id: box.id }) : undefined}
+      onClick={about.includes(box.id) ? () => player.goToBox(box.id) : undefined}
     >
       {box.badge && <span class="jt-pill jt-badge">{box.badge}</span>}
     </PlainCard>

@@ -33,6 +33,13 @@ export class Player {
     this.move(index);
   }
 
+  /** To the next step about a variable or clique, wrapping around. */
+  goToBox(id: string): void {
+    const { about } = this.outline.value;
+    const later = about.indexOf(id, this.index.value + 1);
+    this.go(later < 0 ? about.indexOf(id) : later);
+  }
+
   togglePlaying(): void {
     if (!this.isPlaying.value) this.move((this.index.value + 1) % this.outline.value.length);
     this.isPlaying.value = !this.isPlaying.value;

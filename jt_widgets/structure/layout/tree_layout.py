@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+import networkx as nx
+
 from jt_widgets.structure.graph import Position
 
 _GAP = 12
@@ -19,6 +21,16 @@ class _Contour:
 
     edges: list[tuple[float, float]]
     shift: float = 0
+
+
+def tree_centre(edges: Sequence[tuple[int, int]]) -> int:
+    """The middle of a longest path, which is the root that makes the tree shallowest."""
+    tree = nx.empty_graph(len(edges) + 1)
+    tree.add_edges_from(edges)
+    *_, end = nx.single_source_shortest_path_length(tree, 0)
+    *_, other_end = nx.single_source_shortest_path_length(tree, end)
+    path: list[int] = nx.shortest_path(tree, end, other_end)
+    return path[len(path) // 2]
 
 
 def tree_layout(

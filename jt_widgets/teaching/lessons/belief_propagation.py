@@ -81,8 +81,8 @@ class BeliefPropagation(MessagePassing):
             a, b = self.setting.named(way[:2])
             messages.append(Line(a, b, "message", "lit" if way == event.way else "", self._letter(way)))
         lit = self.setting.named(event.way[:2]) if event.way else (name,)
-        lines = [line._replace(look="lit") if {line.a, line.b} == set(lit) else line for line in self._lines]
-        return Picture("Network", lines + messages, lit=lit, subject=name, badges={self._root: "root"})
+        lines = marking(self._lines, lit, "lit") + messages
+        return Picture("Network", lines, lit=lit, subject=name, badges={self._root: "root"})
 
     def words(self, event: Event) -> tuple[str, str]:
         table, name = event.table, self.setting.names[event.node]

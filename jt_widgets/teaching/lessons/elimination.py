@@ -71,11 +71,11 @@ class BucketRun(Calculation):
 
     def pictures(self, turn: int) -> list[Picture]:
         if turn < 0:
-            graph = induced_graph(self.setting, [], "Graph")
+            graph = induced_graph(self.setting, [])
         elif turn < len(self.steps):
             graph = elimination_picture(self.setting, self.steps, turn)
         else:
-            graph = replace(induced_graph(self.setting, self.steps, "Graph"), lit=self.kept)
+            graph = replace(induced_graph(self.setting, self.steps), lit=self.kept)
         return [graph, self.bucket_tree(turn)]
 
     def bucket_step(self, turn: int, title: str, text: str, *lists: Listing) -> TraceStep:
@@ -210,7 +210,7 @@ class _AllBuckets(BucketRun):
 
     options = ("order",)
 
-    def processing(self) -> Iterator[Cue]:
+    def cues(self) -> Iterator[Cue]:
         yield Cue("Place", self._place)
         for turn, name in enumerate(self.order):
             yield Cue("Process", partial(self._process, turn), name)
@@ -230,7 +230,7 @@ class _AllBuckets(BucketRun):
         )
         if self.setting.evidence:
             text += " Each finding is one more table, e."
-        over = f.ranging("max" if self.messages[0].maximises else "∑", self.order)
+        over = f.ranging("max" if self._maximises else "∑", self.order)
         formula = Formula.of(self.symbols[self.last], "=", over, *self.product(self.tables.given))
         return TraceStep("Place the tables", text, self.pictures(-1), formula, listings=[self._contents(-1)])
 
@@ -258,7 +258,7 @@ class Buckets(_AllBuckets):
         self.symbols[self.last] = self.total_symbol
 
     def cues(self) -> Iterator[Cue]:
-        yield from self.processing()
+        yield from super().cues()
         yield Cue("Total", self._total)
         yield Cue("Bucket tree", self._tree)
 
@@ -301,7 +301,7 @@ class MaxProduct(_AllBuckets):
         check_room(self.messages + self._sums)
 
     def cues(self) -> Iterator[Cue]:
-        yield from self.processing()
+        yield from super().cues()
         yield Cue("Maximum", self._maximum)
         for index, name in enumerate(reversed(self.order)):
             yield Cue("Trace back", partial(self._choose, index), name)
@@ -319,9 +319,6 @@ class MaxProduct(_AllBuckets):
     def _states(self, chosen: int) -> dict[str, str]:
         return {name: self.setting.network.states[name][state] for name, _, state in self._choices[:chosen]}
 
-    def _graph(self, states: dict[str, str]) -> Picture:
-        return replace(induced_graph(self.setting, self.steps, "Graph"), badges=states)
-
     def _maximum(self) -> TraceStep:
         text = (
             f"No assignment gives the tables a larger product than M = {cell_text(self.last)}. To find one "
@@ -336,8 +333,9 @@ class MaxProduct(_AllBuckets):
         text = f"With {known}, multiply" if known else "Multiply"
         text += f" the tables in bucket {name} once more. The product is largest for {name} = {states[name]}."
         turn = len(self.order) - 1 - index
-        graph = highlighted(self._graph(states), [name, *scores.fixed], name)
-        tree = replace(self.bucket_tree(len(self.order)), lit=[turn], subject=turn)
+        graph, tree = self.pictures(len(self.order))
+        graph = highlighted(replace(graph, badges=states), [name, *scores.fixed], name)
+        tree = replace(tree, lit=[turn], subject=turn)
         step = self.making(scores, f"Choose {name} = {states[name]}", text, [graph, tree])
         asked = (
             f"With the states that you have chosen so far, which state of {name} gives the largest product?"
@@ -356,5 +354,6 @@ class MaxProduct(_AllBuckets):
         left = f.applied(f.symbol("P"), best, *[f.operator("|"), f.symbol("e")] * bool(given))
         formula = Formula.of(left, "=", ("mfrac", self.symbols[self.last], self.total_symbol))
         listing = Listing("Most probable explanation", ["Variable", "State"], list(result.states.items()))
-        pictures = [self._graph(dict(result.states)), self.bucket_tree(len(self.order))]
+        graph, tree = self.pictures(len(self.order))
+        pictures = [replace(graph, badges=result.states), tree]
         return TraceStep("The most probable explanation", text, pictures, formula, listings=[listing])

@@ -5,8 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from math import fsum
 
-from jt_widgets.queries import Posterior
+import numpy as np
+
+from jt_widgets.compile.compiled_network import CompiledNetwork
+from jt_widgets.compile.findings import numbered_findings
+from jt_widgets.queries import DEFAULT_WORK_LIMIT, Posterior
+from jt_widgets.queries.exact import ExactSource
 from jt_widgets.support.messages import in_python
 from jt_widgets.support.numerals import count, counted
 from jt_widgets.teaching import formula as f
@@ -16,7 +22,7 @@ from jt_widgets.teaching.lessons.base import Calculation
 from jt_widgets.teaching.pictures import Line, Picture, tree_picture
 from jt_widgets.teaching.setting import Setting
 from jt_widgets.teaching.step import Cue, Listing, TraceStep
-from jt_widgets.teaching.textbook.propagation import PROPAGATIONS, Event, Pass, posterior_of
+from jt_widgets.teaching.textbook.propagation import PROPAGATIONS, Event, Pass
 from jt_widgets.teaching.wording import braced, clique_name, joined
 
 _PHASES = {
@@ -60,7 +66,18 @@ class MessagePassing(Calculation):
 
     def result(self) -> Posterior | None:
         """None if the algorithm could not run."""
-        return posterior_of(self.setting.network, self.setting.evidence, self.events) if self.events else None
+        if not self.events:
+            return None
+        network, evidence = self.setting.network, self.setting.evidence
+        read = {event.table.variables[0]: event.table for event in self.events if event.kind == "marginal"}
+        marginals = [read[name].numbers.floats() for name in network]
+        # Dividing by the sum once more makes a certain state exactly 1.
+        flat = np.concatenate([marginal / marginal.sum() for marginal in marginals])
+        log_z = fsum(event.table.numbers.log_at() for event in self.events if event.kind == "total")
+        # The engine answers what the run did not compute, such as a joint.
+        compiled = CompiledNetwork(network, None, None, DEFAULT_WORK_LIMIT)
+        source = ExactSource(compiled, evidence, numbered_findings(network, evidence).weights, log_z)
+        return Posterior(compiled.layout, evidence, flat, source)
 
 
 class JunctionPropagation(MessagePassing):

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from math import ceil
 
 from jt_widgets.queries.analyses.separation import Dependence
 from jt_widgets.support.messages import in_python
 from jt_widgets.teaching.lessons.base import Narration
-from jt_widgets.teaching.pictures import Line, Picture
+from jt_widgets.teaching.pictures import Line, LineKind, Picture, marking
 from jt_widgets.teaching.questions import MOST_ASKED_VARIABLES, VariableQuestion
 from jt_widgets.teaching.setting import Setting
 from jt_widgets.teaching.step import Cue, Listing, Task, TraceStep
@@ -59,11 +58,8 @@ class Separation(Narration):
         return [name for name in self.setting.names if name != self._start and name not in graph.known]
 
     def _picture(self, graph: Dependence, path: Sequence[str] = (), marks: Mapping[str, str] = {}) -> Picture:
-        network, along = self.setting.network, set(map(frozenset, pairwise(path)))
-        lines = [
-            Line(a, b, "arc" if network.nodes else "edge", "lit" if {a, b} in along else "")
-            for a, b in network.edges
-        ]
+        kind: LineKind = "arc" if self.setting.network.nodes else "edge"
+        lines = marking([Line(a, b, kind) for a, b in self.setting.network.edges], path, "lit")
         badges = {name: "observed" if name in graph.observed else "soft" for name in graph.findings}
         return Picture("Network", lines, lit=path, subject=self._start, badges={**badges, **marks})
 

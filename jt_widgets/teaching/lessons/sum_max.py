@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from typing import cast
 
@@ -12,6 +12,7 @@ from jt_widgets.model.diagram import with_any_decisions
 from jt_widgets.structure import Graph, strong_tree
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.ties import Ties
 from jt_widgets.teaching import formula as f
 from jt_widgets.teaching.best_options import BestOptions, OptionComparison, policy_listing
 from jt_widgets.teaching.formula import Formula
@@ -136,12 +137,12 @@ class SumMaxLesson(Calculation):
                     made.append(result)
         check_room(made, "Try a smaller diagram, or let its decisions see fewer variables.")
         self.setting.check_possible()
-        requisite = plan.timeline.requisite(setting.evidence)
-        self._comparisons = {
-            name: OptionComparison(self.setting, name, utility, requisite[name], self.utilities)
-            for name, _, utility, _ in reversed(self.removals)
-            if name in plan.open
-        }
+        self._compared = cache(self._compare)
+
+    def _compare(self, decision: str) -> OptionComparison:
+        maximum = self.removals[self.plan.order.index(decision)].utility
+        ties = Ties([table.numbers.floats() for table in self.utilities])
+        return OptionComparison(self.setting, decision, maximum, ties)
 
     def cues(self) -> Iterator[Cue]:
         yield Cue("Order", self._order)
@@ -158,7 +159,8 @@ class SumMaxLesson(Calculation):
         yield Cue("Result", self._end)
 
     def result(self) -> Strategy:
-        policies = FrozenDict((name, each.policy) for name, each in self._comparisons.items())
+        requisite = self.plan.timeline.requisite(self.setting.evidence)
+        policies = FrozenDict((name, self._compared(name).policy(seen)) for name, seen in requisite.items())
         return Strategy(float(self.total.numbers.floats()), policies)
 
     def _order(self) -> TraceStep:
@@ -236,7 +238,7 @@ class SumMaxLesson(Calculation):
         )
         policy = f.function_of(f.symbol("δ", f.word(name)), removal.utility.variables)
         formula = Formula.of(policy, "=", f.ranging("argmax", [name]), *self.sum(removal.utility.addends))
-        listings, seen = [self._comparisons[name].listing()], removal.utility.variables
+        listings, seen = [self._compared(name).listing()], removal.utility.variables
         cases = f", in each case of {', '.join(seen)} that can occur" * bool(seen)
         task = Task(title, f"Which option of {name} is best{cases}?", "as in this table.", listings)
         return TraceStep(title, text, pictures, formula, listings=listings, task=task)

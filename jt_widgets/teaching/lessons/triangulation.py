@@ -34,6 +34,7 @@ class TriangulationLesson(Narration):
         super().__init__(setting)
         self._steps = setting.tree.structure.steps
         self._containing = containing_steps(self._steps)
+        self._induced_graph = induced_graph(setting, self._steps, "Induced graph")
 
     def cues(self) -> Iterator[Cue]:
         yield Cue("Start", self._start)
@@ -72,7 +73,7 @@ class TriangulationLesson(Narration):
         else:
             rule = "The order is given." if strategy == "given" else "The order was found by a search."
         text = f"Remove the variables one at a time, each after joining its neighbours with fill-ins. {rule}"
-        return TraceStep("The moral graph", text, [induced_graph(self.setting, [], "Graph")])
+        return TraceStep("The moral graph", text, [induced_graph(self.setting, [])])
 
     def _eliminate(self, turn: int) -> TraceStep:
         setting, step = self.setting, self._steps[turn]
@@ -131,8 +132,7 @@ class TriangulationLesson(Narration):
             f"The moral graph with {counted(len(tree.fill_ins), 'fill-in')} is chordal. No variable had more "
             f"than {counted(tree.width, 'neighbour')} when it went, so this order has width {tree.width}."
         )
-        picture = induced_graph(self.setting, self._steps)
-        return TraceStep("The induced graph", text, [picture], listings=[self._candidates(-1)])
+        return TraceStep("The induced graph", text, [self._induced_graph], listings=[self._candidates(-1)])
 
     def _remove(self, turn: int) -> TraceStep:
         order, within = self.setting.tree.order, self._containing[turn]
@@ -140,7 +140,7 @@ class TriangulationLesson(Narration):
         return TraceStep(
             f"Remove {braced(self._clique(turn))}",
             text,
-            [highlighted(induced_graph(self.setting, self._steps), self._clique(turn), order[turn])],
+            [highlighted(self._induced_graph, self._clique(turn), order[turn])],
             Formula.of(f.set_of(self._clique(turn)), "⊂", f.set_of(self._clique(within))),
             listings=[self._candidates(turn)],
         )
@@ -155,10 +155,10 @@ class TriangulationLesson(Narration):
             "in all."
         )
         listing = Listing("Maximal cliques", ["Clique", "Variables", "Cells"], rows)
-        title, picture = "The maximal cliques", induced_graph(self.setting, self._steps)
+        title = "The maximal cliques"
         task = Task(
             title,
             "Which are the maximal cliques of the graph with its fill-ins, and what is the order's width?",
             f"{', '.join(map(braced, tree.cliques))}. The width is {tree.width}.",
         )
-        return TraceStep(title, text, [picture], listings=[listing], task=task)
+        return TraceStep(title, text, [self._induced_graph], listings=[listing], task=task)

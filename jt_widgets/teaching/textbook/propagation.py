@@ -2,20 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from math import fsum
 from typing import Literal, NamedTuple, TypeAlias
 
 import networkx as nx
-import numpy as np
 
-from jt_widgets.compile.state_offsets import Layout
-from jt_widgets.model import Evidence, Network
+from jt_widgets.model import Network
 from jt_widgets.queries.junction_tree import JunctionTree
-from jt_widgets.queries.posterior import Posterior
 from jt_widgets.structure.spanning_tree import holders
-from jt_widgets.support.arrays import Array
 from jt_widgets.teaching.textbook.table import LazyTable, Tables
 
 Kind: TypeAlias = Literal[
@@ -170,36 +163,3 @@ def belief_propagation(tables: Tables, network: Network, root: str) -> Iterator[
         yield from (Event("belief", belief, node) for node, belief in beliefs.items())
         yield Event("total", total, top)
         yield from (Event("marginal", tables.quotient([b], total), node) for node, b in beliefs.items())
-
-
-def posterior_of(network: Network, evidence: Evidence, events: Sequence[Event]) -> Posterior:
-    """The posterior that a run of propagation arrives at."""
-    read = {event.table.variables[0]: event.table for event in events if event.kind == "marginal"}
-    marginals = [read[name].numbers.floats() for name in network]
-    log_z = fsum(event.table.numbers.log_at() for event in events if event.kind == "total")
-    if network.log_total == 0 and all(isinstance(found, str) for found in evidence.values()):
-        # Rounding must not lift P(e) above 1, nor move it from 1 when there is no evidence.
-        log_z = min(log_z, 0.0) if evidence else 0.0
-    # Dividing by the sum once more makes a certain state exactly 1.
-    flat = np.concatenate([marginal / marginal.sum() for marginal in marginals])
-    return Posterior(Layout(network), evidence, flat, _FurtherQueries(network, evidence, log_z))
-
-
-@dataclass
-class _FurtherQueries:
-    """Answers what the run did not compute."""
-
-    network: Network
-    evidence: Evidence
-    log_z: float
-
-    @cached_property
-    def _tree(self) -> JunctionTree:
-        return JunctionTree(self.network)
-
-    def joint(self, variables: tuple[str, ...], work_limit: float | None) -> Array:
-        return self._tree.query(self.evidence).joint(variables, work_limit=work_limit).values
-
-    @property
-    def log_total(self) -> float:
-        return self._tree.query().log_z if self.network.log_total is None else self.network.log_total

@@ -53,7 +53,7 @@ class Phase(TypedDict):
 
 
 class Outline(TypedDict):
-    """What stays the same through a lesson. `subjects` are the ids of the boxes that some step is about."""
+    """What stays the same through a lesson. `about` has the id of each step's box, if it has one."""
 
     algorithm: str
     algorithms: list[tuple[str, str]]
@@ -61,7 +61,7 @@ class Outline(TypedDict):
     findings: Sequence[str]
     phases: list[Phase]
     length: int
-    subjects: list[str]
+    about: list[str | None]
     hasExercises: bool
     isExercise: bool
 
@@ -79,7 +79,7 @@ def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
         "isExercise": is_exercise,
         "phases": phases,
         "length": len(trace),
-        "subjects": sorted({box_id(cue.about) for cue in trace.cues if cue.about is not None}),
+        "about": [None if cue.about is None else box_id(cue.about) for cue in trace.cues],
     }
 
 

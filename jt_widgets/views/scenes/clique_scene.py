@@ -7,7 +7,7 @@ from typing import Literal
 import networkx as nx
 
 from jt_widgets.model import Network
-from jt_widgets.structure.layout.tree_layout import tree_layout
+from jt_widgets.structure.layout.tree_layout import tree_centre, tree_layout
 from jt_widgets.support.numerals import counted
 from jt_widgets.views.scenes.routing import routed
 from jt_widgets.views.scenes.scene import Box, Link, Scene, broken, clipped, link, text_width
@@ -35,7 +35,7 @@ def clique_scene(
         return {"boxes": [], "links": []}
     graph = nx.empty_graph(len(cliques))
     graph.add_edges_from((a, b, {"number": number}) for number, (a, b) in enumerate(edges))
-    root = _centre(graph) if root is None else root
+    root = tree_centre(edges) if root is None else root
     boxes = [
         _box(network, f"c{number}", "clique", clique, is_uncut, (marks or {}).get(number, ""))
         for number, clique in enumerate(cliques)
@@ -62,14 +62,6 @@ def clique_holding(cliques: Sequence[Sequence[str]], variables: Collection[str] 
     """The first clique that has all of `variables`."""
     holding = (number for number, clique in enumerate(cliques) if set(variables or ()) <= set(clique))
     return next(holding, None) if variables else None
-
-
-def _centre(tree: nx.Graph) -> int:
-    """The middle of a longest path."""
-    *_, end = nx.single_source_shortest_path_length(tree, 0)
-    *_, other_end = nx.single_source_shortest_path_length(tree, end)
-    path: list[int] = nx.shortest_path(tree, end, other_end)
-    return path[len(path) // 2]
 
 
 def _box(

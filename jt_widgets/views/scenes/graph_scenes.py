@@ -62,29 +62,32 @@ def roles_of(network: Network) -> dict[str, Role]:
     return {node.name: node.role for node in network.nodes if node.role != "chance"}
 
 
-def moral_scene(network: Network, *, is_married: bool = True, joined: Iterable[Sequence[str]] = ()) -> Scene:
-    """Each group of variables in `joined` is married too."""
-    return _undirected_scene(network, _moral_links(network, is_married, joined))
-
-
-def triangulated_scene(
+def moral_scene(
     network: Network,
-    order: Sequence[str],
-    fill_ins: Iterable[tuple[str, str]],
+    order: Sequence[str] = (),
+    fill_ins: Iterable[tuple[str, str]] = (),
+    *,
+    is_married: bool = True,
     joined: Iterable[Sequence[str]] = (),
 ) -> Scene:
-    """The moral graph with its fill-ins. Each variable is captioned with its turn in the order."""
-    links = [*_moral_links(network, joined=joined), *(link(a, b, "fill-in") for a, b in fill_ins)]
-    return _undirected_scene(network, links, {name: str(turn) for turn, name in enumerate(order, 1)})
+    """The moral graph, in which each group in `joined` is married too.
 
-
-def _undirected_scene(
-    network: Network, links: list[Link], captions: Mapping[str, str] | None = None
-) -> Scene:
-    """A utility is no variable, so it is left out."""
-    roles = roles_of(network)
-    utilities = [name for name, role in roles.items() if role == "utility"]
-    return variable_scene(network.without_node(*utilities) if utilities else network, links, captions, roles)
+    With `fill_ins` it is the triangulated graph, and each variable is captioned with its turn in `order`.
+    """
+    roles, tables = roles_of(network), network
+    if network.decisions:
+        # What a decision knows is no part of any table, so its arcs join nothing.
+        nodes = (node if node.conditions else node.replace(parents=()) for node in network.nodes)
+        tables = InfluenceDiagram(nodes)
+    links = [
+        *(link(a, b, "edge") for a, b in network.edges if b not in roles),
+        *(link(a, b, "marriage") for a, b in (marriages(tables, joined) if is_married else ())),
+        *(link(a, b, "fill-in") for a, b in fill_ins),
+    ]
+    # A utility is no variable, so it is left out.
+    if utilities := [name for name, role in roles.items() if role == "utility"]:
+        network = network.without_node(*utilities)
+    return variable_scene(network, links, {name: str(turn) for turn, name in enumerate(order, 1)}, roles)
 
 
 def variable_scene(
@@ -180,18 +183,3 @@ def _caption(node: Node) -> str:
         return "equation" * bool(node.rule.text)
     is_single_state = not (node.is_filled or node.unfilled_rows)
     return "" if node.is_tabulated or is_single_state else node.rule.kind
-
-
-def _moral_links(
-    network: Network, is_married: bool = True, joined: Iterable[Sequence[str]] = ()
-) -> list[Link]:
-    """What a decision knows is no part of any table, so its arcs join nothing."""
-    roles = roles_of(network)
-    if network.decisions:
-        network = InfluenceDiagram(
-            node if node.conditions else node.replace(parents=()) for node in network.nodes
-        )
-    return [
-        *(link(a, b, "edge") for a, b in network.edges if b not in roles),
-        *(link(a, b, "marriage") for a, b in (marriages(network, joined) if is_married else ())),
-    ]

@@ -22,11 +22,6 @@ const HANDLERS: Handlers<LessonMessages, Study> = {
   go(study, { index }) {
     study.index.value = index;
   },
-  go_to_box(study, { id }) {
-    const now = study.index.value;
-    const about = study.data.steps.flatMap((step, index) => (step.about === id ? [index] : []));
-    study.index.value = about.find((index) => index > now) ?? about[0] ?? now;
-  },
   set_exercise: (study, { is_on }) => study.setExercise(is_on),
   read_rows(study, { key, table, start }) {
     const { inputs, output } = study.step(key).worked.view;
