@@ -182,12 +182,11 @@ class Learner:
         """`rows` are some of `self.rows`."""
         rows = self.rows if rows is None else rows
         variables, weights = self.variables(rows), self.weights[rows]
-        cases, counts = (
-            Cases.of(self.table, variables).take(rows),
-            [len(variable.states) for variable in variables],
-        )
-        states, own_weights = np.array(list(cases.states.values())), None if (weights == 1).all() else weights
-        sample = Sample(states, counts, own_weights)
+        cases = Cases.of(self.table, variables).take(rows)
+        states = np.array(list(cases.states.values()))
+        # The cases share the sample's array, which is as large as the table.
+        cases.states.update(zip(cases.states, states, strict=True))
+        sample = Sample(states, [len(v.states) for v in variables], None if (weights == 1).all() else weights)
         checkpoint("Searching for arcs")
         names = [variable.name for variable in variables]
         stated = [

@@ -6,10 +6,9 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from jt_widgets.io.tables.headers import HEADER_WITHIN, Rows, likely_header, may_repeat, naming_header
-from jt_widgets.io.tables.raw import RawTable, of_arrow_texts, raw_column
+from jt_widgets.io.tables.raw import RawColumn, RawTable, joined, of_arrow_texts, raw_column
 from jt_widgets.model.network import Network
 from jt_widgets.support.errors import FormatError
 from jt_widgets.support.names import excerpt, listing, tidied
@@ -60,7 +59,7 @@ def read_delimited(text: Iterable[str], network: Network | None) -> RawTable:
     def columns(chunk: list[str]) -> list[tuple[str, ...]]:
         return list(zip(*rows(chunk), strict=False))[: len(headings)] or [()] * len(headings)
 
-    def arrow_columns(chunk: list[str]) -> list[Any]:
+    def arrow_columns(chunk: list[str]) -> list[RawColumn]:
         nonlocal read
         import pyarrow as pa
 
@@ -68,18 +67,18 @@ def read_delimited(text: Iterable[str], network: Network | None) -> RawTable:
         if not blank_lines and (plain := _plain_columns(chunk, separator, headings)):
             lines.extend(range(read + 1, (read := read + len(chunk)) + 1))
             return plain
-        return [pa.array(cells, pa.large_string()).dictionary_encode() for cells in columns(chunk)]
+        return [of_arrow_texts(pa.array(cells, pa.large_string())) for cells in columns(chunk)]
 
     chunks = iter(lambda: list(islice(text, _CHUNK_CELLS // len(headings) + 1)), [])
     if sum(map(len, first := next(chunks, []))) < _LONG_TEXT:
         found = list(map(raw_column, columns([*first, *text])))
     else:
-        found = list(map(of_arrow_texts, zip(*map(arrow_columns, chain([first], chunks)), strict=True)))
+        found = list(map(joined, zip(*map(arrow_columns, chain([first], chunks)), strict=True)))
     return RawTable(headings, found, len(lines), lambda row: f"line {lines[row]}", is_laid_out=True)
 
 
-def _plain_columns(lines: list[str], separator: str, headings: list[str]) -> list[Any] | None:
-    """The columns as Arrow's dictionaries, if each line is a whole row with no quotes, and no header.
+def _plain_columns(lines: list[str], separator: str, headings: list[str]) -> list[RawColumn] | None:
+    """The columns' parts, if each line is a whole row with no quotes, and no header.
 
     Arrow reads those several times as fast as `csv`, but it forgives bad quotes and names no lines.
     """
@@ -100,8 +99,8 @@ def _plain_columns(lines: list[str], separator: str, headings: list[str]) -> lis
     except pa.ArrowInvalid:
         return None
     trimmed = (compute.ascii_ltrim(own, " ") if b" " in content else own for own in table.columns)
-    columns = [own.combine_chunks().dictionary_encode() for own in trimmed]
-    headers = compute.match_substring_regex(columns[0].dictionary, f"^{re.escape(headings[0])}$")
+    columns = [of_arrow_texts(own.combine_chunks()) for own in trimmed]
+    headers = compute.match_substring_regex(columns[0].cells, f"^{re.escape(headings[0])}$")
     return columns if table.num_rows == len(lines) and not headers.true_count else None
 
 

@@ -103,18 +103,24 @@ def raw_column(cells: Any) -> RawColumn:
     return _of_objects(cells)
 
 
-def of_arrow_texts(parts: Sequence[Any]) -> RawColumn:
-    """From a column's parts, each an Arrow dictionary of texts."""
+def of_arrow_texts(texts: Any) -> RawColumn:
+    """A part of a column, for `joined`."""
+    coded = texts.dictionary_encode()
+    # Arrow's own conversion would import pandas.
+    return RawColumn(coded.dictionary, np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded)))
+
+
+def joined(parts: Sequence[RawColumn]) -> RawColumn:
+    """One column from its parts, whose cells are Arrow's texts."""
     from pyarrow import concat_arrays
 
-    # Merging the dictionaries takes long where there is next to nothing to merge.
-    if sum(len(part.dictionary) for part in parts) < max(_MANY_CELLS, 0.9 * sum(map(len, parts))):
-        parts = [concat_arrays(parts)]
-    cells = concat_arrays([part.dictionary for part in parts])
-    starts = accumulate((len(part.dictionary) for part in parts), initial=0)
-    codes = np.concatenate(
-        [np.frombuffer(p.indices.buffers()[1], np.int32, len(p)) + next(starts) for p in parts]
-    )
+    cells = concat_arrays([part.cells for part in parts])
+    starts = accumulate((len(part.cells) for part in parts), initial=0)
+    codes = np.concatenate([part.codes.astype(np.int32) + next(starts) for part in parts])
+    # Merging equal cells takes long where there is next to nothing to merge.
+    if len(cells) < max(_MANY_CELLS, 0.9 * len(codes)):
+        merged = of_arrow_texts(cells)
+        cells, codes = merged.cells, merged.codes.take(codes)
     return RawColumn(cells if len(cells) >= _MANY_CELLS else _packed(cells.tolist()), codes)
 
 
