@@ -149,10 +149,12 @@ def bic(codes, arcs):
 def distance(names, arcs, other_arcs):
     """The structural Hamming distance: the pairs that two graphs' equivalence classes join differently."""
 
+    unconstrained = ArcConstraints([0] * len(names), [mask_of(range(len(names)))] * len(names))
+
     def marks(arcs):
         numbered = [(names.index(a), names.index(b)) for a, b in arcs]
         parents = [mask_of(a for a, b in numbered if b == child) for child in range(len(names))]
-        free = set(reversible_arcs(parents, ArcConstraints.none(len(names))))
+        free = set(reversible_arcs(parents, unconstrained))
         return {frozenset(arc): "either way" if arc in free else arc for arc in numbered}
 
     ours, theirs = marks(arcs), marks(other_arcs)

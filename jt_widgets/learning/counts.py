@@ -1,6 +1,6 @@
 """How often each parameter occurs in the data: counted, or expected where there are gaps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -36,24 +36,19 @@ class CaseCounter(ParameterCounter):
     """
 
     def __init__(
-        self,
-        network: BayesianNetwork,
-        cases: Cases,
-        weights: Array,
-        memory_limit: float | None,
+        self, network: BayesianNetwork, cases: Cases, weights: Array, memory_limit: float | None
     ) -> None:
+        self._network, self._cases, self._weights, self._limit = network, cases, weights, memory_limit
         self.nodes, self.estimators = network.nodes, list(map(estimator_for, network.nodes))
-        self._places = network.numbers
-        self._scopes, self._weights = list(map(list, factor_scopes(network))), weights
+        self._scopes = list(map(list, factor_scopes(network)))
         blank = np.full(cases.row_count, GAP, np.int8)
         self.states = np.array([cases.states.get(name, blank) for name in network])
         self._bears_on = self.states != GAP
         for name in reversed(network.topological_order):
             *parents, own = self._scopes[network.numbers[name]]
             self._bears_on[parents] |= self._bears_on[own]
-        self._direct = ~(self._bears_on & (self.states == GAP)).any(axis=0)
-        self._summaries = self.summaries(self._direct)
-        partial = np.flatnonzero(~self._direct)
+        needs_inference = (self._bears_on & (self.states == GAP)).any(axis=0)
+        self._summaries, partial = self.summaries(~needs_inference), np.flatnonzero(needs_inference)
         self.has_gaps = bool(len(partial))
         if self.has_gaps:
             first, groups = equal_rows(self.states[:, partial].T)
@@ -75,36 +70,30 @@ class CaseCounter(ParameterCounter):
     @np.errstate(under="ignore")
     def expect(self, parameters: Sequence[Array]) -> tuple[float, list[Array]]:
         """The log-likelihood, and each node's expected counts, which mean nothing if that is -inf."""
-        nodes = list(zip(self.estimators, parameters, strict=True))
+        nodes, places = list(zip(self.estimators, parameters, strict=True)), self._network.numbers
         scores = [e.score(rows, summary) for (e, rows), summary in zip(nodes, self._summaries, strict=True)]
         log_likelihood, counts = sum(score for score, _ in scores), [found for _, found in scores]
         if not self.has_gaps or log_likelihood == -np.inf:
             return log_likelihood, counts
-        tables = [estimator.tables(rows, self._places) for estimator, rows in nodes]
+        tables = [estimator.tables(rows, places) for estimator, rows in nodes]
         cells = [[np.zeros(table.shape) for table in own] for own in tables]
         flat_cells = [found.reshape(-1) for own in cells for found in own]
-        for chunk, log_z, posteriors in self._propagate(tables):
+        pieces = [table for own in tables for table in own]
+        for chunk, log_z, posteriors in self._batch.run(self._columns, len(self._distinct), pieces):
             log_likelihood += float(self._repeats[chunk] @ log_z)
             if log_likelihood == -np.inf:
                 return log_likelihood, counts
             repeats = self._repeats[chunk] * self._bears_on[:, self._distinct[chunk]]
             for found, posterior, node in zip(flat_cells, posteriors, self._owners, strict=True):
                 found += np.einsum("ij,j", posterior, repeats[node])
-        expected = (
-            e.row_counts(rows, self._places, own) for (e, rows), own in zip(nodes, cells, strict=True)
-        )
+        expected = (e.row_counts(rows, places, own) for (e, rows), own in zip(nodes, cells, strict=True))
         return log_likelihood, list(map(np.add, counts, expected))
 
     def first_impossible_row(self, parameters: Sequence[Array]) -> int:
-        impossible = np.zeros(len(self._direct), bool)
-        nodes = list(zip(self.estimators, parameters, strict=True))
-        for (estimator, rows), scope in zip(nodes, self._scopes, strict=True):
-            shown = self._direct & self._bears_on[scope[-1]]
-            impossible[shown] |= estimator.log_chances(rows, self.states[scope][:, shown]) == -np.inf
-        if self.has_gaps:
-            for chunk, log_z, _ in self._propagate([e.tables(rows, self._places) for e, rows in nodes]):
-                impossible[self._distinct[chunk]] = log_z == -np.inf
-        return int(impossible.argmax())
-
-    def _propagate(self, tables: Sequence[Sequence[Array]]) -> Iterable[tuple[slice, Array, list[Array]]]:
-        return self._batch.run(self._columns, len(self._distinct), [table for own in tables for table in own])
+        """Found by halving the cases, one of which must be impossible."""
+        rows = np.arange(self._cases.row_count)
+        while len(rows) > 1:
+            early, late = np.array_split(rows, 2)
+            half = CaseCounter(self._network, self._cases.take(early), self._weights[early], self._limit)
+            rows = early if half.expect(parameters)[0] == -np.inf else late
+        return int(rows[0])

@@ -187,13 +187,10 @@ def _from_arcs(graph: Any, table: DataTable, weights: object) -> tuple[BayesianN
     options = LearningOptions(required=sketch, kinds=kinds, weights=weights, weights_are="counts")
     learner = Learner(table, options, only=[*kinds, *listed])
     variables = learner.variables()
-    names = {spec.column.name: spec.name for spec in learner.specs}
-    arcs = [(names[table[a].name], names[table[b].name]) for a, b in sketch.links]
-    parents = [dict.fromkeys(a for a, b in arcs if b == variable.name) for variable in variables]
     cases = Cases.of(table, variables).take(learner.rows)
     if names_column(weights, table.columns):
         _, cases = cases.claiming(table[weights].name)
-    return learner.network(variables, map(list, parents)), cases, learner.weights[learner.rows]
+    return learner.network(variables, learner.required), cases, learner.weights[learner.rows]
 
 
 def training_cases(

@@ -15,7 +15,7 @@ from jt_widgets.learning.arcs import Arc, constraints_of, drawn_network, given_a
 from jt_widgets.learning.learnt import Learnt
 from jt_widgets.learning.options import LearningOptions
 from jt_widgets.learning.parameters import FitSettings, fit_cases
-from jt_widgets.learning.search.graphs import mask_of, members
+from jt_widgets.learning.search.graphs import arcs_of, mask_of, members
 from jt_widgets.learning.search.sample import Sample
 from jt_widgets.learning.search.scores import ScoreName
 from jt_widgets.learning.search.structure_search import Method, StructureSearch
@@ -26,7 +26,6 @@ from jt_widgets.learning.weights import (
     as_effective_cases,
     count_doubt,
     like_counts,
-    names_column,
     row_weights,
     weight_kind,
 )
@@ -132,13 +131,10 @@ class Learner:
         """`only` lists the columns to use, if not all."""
         self.options, self.table = options, read_table(data, options.sheet, options.gaps)
         self._drawn = drawn_network(options.required) or BayesianNetwork()
-        heading = (
-            self.table[options.weights].name if names_column(options.weights, self.table.columns) else None
-        )
         drawn = [Variable(n.name, n.states, label=n.label, note=n.note) for n in self._drawn.nodes]
         required = given_arcs(self._drawn or options.required, "The required arcs")
         drawn += [Variable(name, states) for name, states in required.states.items() if states]
-        self.specs, self.left_out = variable_specs(self.table, options, drawn, heading)
+        self.specs, self.left_out = variable_specs(self.table, options, drawn)
         if only is not None:
             wanted = {self._used(name, "is in the network") for name in only}
             self.specs = [spec for spec in self.specs if spec.name in wanted]
@@ -157,7 +153,7 @@ class Learner:
             self.options = replace(options, weights_are=options.weights_are or self._weight_kind())
             if self.options.weights_are == "survey":
                 self.weights[self.rows] = as_effective_cases(self.weights[self.rows])
-        self._required = tuple(
+        self.required = tuple(
             (self._used(a, "is in a required arc"), self._used(b, "is in a required arc"))
             for a, b in required.links
         )
@@ -195,31 +191,29 @@ class Learner:
         ]
         # The search gets a copy, so that the result does not hold on to its working memory.
         parents, untold = self._search.graph(replace(sample), generator(self.options.seed), stated)
-        unstated = {(names[a], names[b]) for a, b in untold}
-        structure = self.network(variables, [[names[p] for p in members(own)] for own in parents], unstated)
+        arcs = [(names[a], names[b]) for a, b in arcs_of(parents)]
+        structure = self.network(variables, arcs, {(names[a], names[b]) for a, b in untold})
         fitted = fit_cases(structure, cases, weights, FitSettings(self.options.prior, progress=progress))
         return Learnt(
-            fitted, self.options, self.target, self.left_out, self.notes(), self._required, self._forbidden,
+            fitted, self.options, self.target, self.left_out, self.notes(), self.required, self._forbidden,
             self.table, self.weights, self._search, sample, progress,
         )  # fmt: skip
 
     def network(
-        self,
-        variables: Iterable[Variable],
-        parents: Iterable[Collection[str]],
-        unstated: Collection[Arc] = (),
+        self, variables: Iterable[Variable], arcs: Collection[Arc] = (), unstated: Collection[Arc] = ()
     ) -> BayesianNetwork:
+        """The network with these arcs, and no tables."""
         nodes = (
             Node(
                 v.name,
                 v.states,
-                own,
+                list(dict.fromkeys(parent for parent, child in arcs if child == v.name)),
                 label=v.label,
                 note=v.note,
                 unmeasured=v.name in self._drawn.unmeasured,
-                unstated_parents=[parent for parent in own if (parent, v.name) in unstated],
+                unstated_parents=[parent for parent, child in unstated if child == v.name],
             )
-            for v, own in zip(variables, parents, strict=True)
+            for v in variables
         )
         return BayesianNetwork(nodes, self._drawn.positions)
 
@@ -290,7 +284,7 @@ class Learner:
         allowed = None if options.allowed is None else set(self._arcs(options.allowed, "The allowed arcs"))
         max_parents = inf if options.max_parents is None else options.max_parents
         return StructureSearch(
-            constraints_of(names, self._required, self._forbidden, tiers, allowed, max_parents),
+            constraints_of(names, self.required, self._forbidden, tiers, allowed, max_parents),
             options.search_method,
             options.score,
             None if self.target is None else names.index(self.target),

@@ -86,6 +86,11 @@ def seen_variables(cases: Cases) -> list[str]:
     )
 
 
+def gap_count(cases: Cases, rows: int) -> int:
+    """The blank cells in so many rows, among the variables that have any value."""
+    return sum(rows - int((cases.states[name] != GAP).sum()) for name in seen_variables(cases))
+
+
 def fit_nodes(
     network: BayesianNetwork,
     counter: ParameterCounter,
@@ -159,7 +164,7 @@ def fit_nodes(
         best.converged,
         rows,
         total,
-        gaps=rows * len(seen) - sum(int((cases.states[name] != GAP).sum()) for name in seen),
+        gaps=gap_count(cases, rows),
         method=_method(settings, unfilled),
         empty_rows=tuple(islice(empty_rows, _MOST_EMPTY_ROWS)),
         empty_row_count=sum(int(empty.sum()) for empty in is_empty),

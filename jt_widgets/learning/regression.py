@@ -1,4 +1,4 @@
-"""Linear and logistic regression on weighted rows, with the results as the text of an equation."""
+"""Fitting the equation of one node to weighted rows, by linear or logistic regression."""
 
 from collections.abc import Callable, Sequence
 from math import ceil, log10
@@ -6,13 +6,92 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jt_widgets.equations.syntax import as_name, as_text
-from jt_widgets.support.arrays import Array
+from jt_widgets.equations.syntax import MOST_CHARACTERS, as_name, as_text
+from jt_widgets.io.tables import GAP, Cases
+from jt_widgets.learning.binning import LEAST_ROWS
+from jt_widgets.model import BayesianNetwork, Equation, Node
+from jt_widgets.support.arrays import Array, Index
+from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.messages import named, say
+from jt_widgets.support.progress import checkpoint
 
 # A prior of 1 is a normal of sd 5 on each standardised coefficient. Separable rows need some.
 _PENALTY, _LEAST_PENALTY = 1 / 5**2, 1e-6
 # Directions in which the standardised columns vary less than this are taken as collinear.
 _COLLINEAR = 1e-6
+# The mean and spread of two rows would tell both.
+_LEAST_ROWS_IN_ALL = 3
+
+
+class EquationFit:
+    """The regression of one node on its parents that are numbers, for each combination of the others' states.
+
+    `rows` are those that show the whole family.
+    """
+
+    def __init__(
+        self, network: BayesianNetwork, node: Node, cases: Cases, weights: Array, prior: float
+    ) -> None:
+        def column(name: str, is_number: bool) -> Array:
+            states = cases.states.get(name, np.full(cases.row_count, GAP))
+            return np.where(states == GAP, np.nan, cases.numbers.get(name, np.nan) if is_number else states)
+
+        self._node, self._weights, self._prior = node, weights, prior
+        numbers = [p for p in node.parents if network.states[p].edges and _may_have_equation(network[p])]
+        self._numbers, self._others = numbers, {p: column(p, False) for p in node.parents if p not in numbers}
+        self._is_number = bool(node.states.edges)
+        self._y = column(node.name, self._is_number)
+        self._x = np.array([column(parent, True) for parent in numbers]).reshape(-1, cases.row_count).T
+        family = np.column_stack([self._y, self._x, *self._others.values()])
+        self.rows = np.flatnonzero(~np.isnan(family).any(axis=1) & (weights > 0))
+        self.is_possible = len(self.rows) >= _LEAST_ROWS_IN_ALL + len(numbers)
+        self.log_likelihood, self.is_pooled = 0.0, False
+
+    def node(self) -> Node:
+        if len(text := self._choice(self.rows, list(self._others), "\n  ")) > MOST_CHARACTERS:
+            cause = (
+                "The equation of {} would have {:,} characters, and the limit is {:,}. Give it fewer parents."
+            )
+            raise TooLargeError(say(cause, named(self._node.name), len(text), MOST_CHARACTERS))
+        return self._node.replace(table=Equation(text))
+
+    def _choice(self, rows: Index, parents: Sequence[str], indent: str) -> str:
+        """States with too few rows share the branch `else`, which ignores this parent and the later ones."""
+        if not parents:
+            return self._draw(rows, rows)
+        parent, *later = parents
+        branches, column, thin = [], self._others[parent][rows], np.zeros(len(rows), bool)
+        for place, state in enumerate(states := self._node.family.parents[parent]):
+            if (is_own := column == place).sum() >= LEAST_ROWS + len(self._numbers):
+                branches.append(f"{as_text(state)}: {self._choice(rows[is_own], later, indent + '  ')}")
+            else:
+                thin |= is_own
+        if len(branches) < len(states):
+            self.is_pooled = True
+            if not branches:
+                return self._draw(rows, rows)
+            # The values of very few rows could be worked out by subtracting the other branches.
+            pool = rows if thin.sum() >= LEAST_ROWS else rows[~thin]
+            branches.append(f"else: {self._draw(pool, rows[thin])}")
+        return f"choose({as_name(parent)},{indent}{f',{indent}'.join(branches)})"
+
+    def _draw(self, rows: Index, served: Index) -> str:
+        checkpoint("Fitting")
+        given = self._numbers, self._x[rows], self._y[rows], self._weights[rows], self._prior
+        if self._is_number:
+            # Rows that agree exactly are still only as sure as the column's rounding.
+            steps = np.diff(np.unique(self._y[self.rows]))
+            found = linear(*given, steps.min() / 12**0.5 if len(steps) else 0)
+        else:
+            found = logistic(*given, self._node.states)
+        self.log_likelihood += float(
+            self._weights[served] @ found.log_likelihoods(self._x[served], self._y[served])
+        )
+        return found.text
+
+
+def _may_have_equation(node: Node) -> bool:
+    return bool(node.states.is_continuous or node.equation)
 
 
 class Regression(NamedTuple):
@@ -38,11 +117,10 @@ def linear(
     line[0] += y[0]
     line = _rounded(line, x, sd)
 
+    @np.errstate(divide="ignore", invalid="ignore")
     def log_densities(x: Array, y: Array) -> Array:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.asarray(
-                -(((y - line[0] - x @ line[1:]) / sd) ** 2 + np.log(2 * np.pi)) / 2 - np.log(sd)
-            )
+        residuals = y - line[0] - x @ line[1:]
+        return np.asarray(-((residuals / sd) ** 2 + np.log(2 * np.pi)) / 2 - np.log(sd))
 
     return Regression(f"Normal({_sum(line, names)}, {_number(sd)})", log_densities)
 
@@ -62,9 +140,8 @@ def logistic(
     def loss(flat: Array) -> tuple[float, Array]:
         logs = log_softmax(design @ flat.reshape(-1, len(states)), axis=1)
         slope = design.T @ (shares[:, None] * (np.exp(logs) - counts))
-        return penalty * flat @ flat / 2 - shares @ (counts * logs).sum(
-            axis=1
-        ), slope.ravel() + penalty * flat
+        log_likelihood = shares @ (counts * logs).sum(axis=1)
+        return penalty * flat @ flat / 2 - log_likelihood, slope.ravel() + penalty * flat
 
     start, limits = np.zeros(len(back) * len(states)), {"ftol": 1e-15, "gtol": 1e-9}
     found = back @ minimize(loss, start, jac=True, method="L-BFGS-B", options=limits).x.reshape(len(back), -1)

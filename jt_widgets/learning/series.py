@@ -8,16 +8,16 @@ from typing import Any, cast
 import numpy as np
 
 from jt_widgets.compile.compiled_series import Series, expected_counts
-from jt_widgets.io.tables import GAP, Cases, DataTable, read_table
+from jt_widgets.io.tables import GAP, Cases, DataTable
 from jt_widgets.learning.counts import ParameterCounter
 from jt_widgets.learning.estimators import estimator_for
-from jt_widgets.learning.parameters import FitSettings, fit_nodes, seen_variables
+from jt_widgets.learning.parameters import FitSettings, fit_nodes, gap_count, seen_variables
 from jt_widgets.learning.result import FitResult
-from jt_widgets.learning.weights import by_row, names_column
+from jt_widgets.learning.weights import group_column
 from jt_widgets.model import DynamicNetwork, Node
 from jt_widgets.model.previous import variable_and_lag, variable_of
 from jt_widgets.support.arrays import Array, Index
-from jt_widgets.support.errors import EvidenceError, ImpossibleEvidenceError, ModelError
+from jt_widgets.support.errors import EvidenceError, ImpossibleEvidenceError
 from jt_widgets.support.messages import named, say
 
 
@@ -92,7 +92,7 @@ def fit_series(model: DynamicNetwork, cases: Cases, groups: Index, settings: Fit
         network=cast(Any, model._replacing(*result.network.nodes)),
         rows=len(order),
         cases=float(len(order)),
-        gaps=sum(int((cases.states[name] == GAP).sum()) for name in seen_variables(cases)),
+        gaps=gap_count(cases, len(order)),
         hidden=tuple(name for name in result.hidden if name in model),
         kept=tuple(name for name in result.kept if not variable_and_lag(name)[1]),
     )
@@ -119,12 +119,7 @@ def series_numbers(table: DataTable, cases: Cases, groups: Any) -> Index:
                     f"groups={own.name!r}. If the rows are one series, drop it."
                 )
         return np.zeros(table.row_count, np.intp)
-    if names_column(groups, table.columns):
-        column = table[groups]
-    elif np.ndim(groups) != 1:
-        raise ModelError(f"groups is {groups!r:.60}: give a column's name, or one label for each row.")
-    else:
-        column = read_table({"group": by_row(table, groups, "groups")})["group"]
-    for row in np.flatnonzero(column.value_numbers == GAP)[:1].tolist():
+    numbers = group_column(table, groups).value_numbers
+    for row in np.flatnonzero(numbers == GAP)[:1].tolist():
         raise EvidenceError(f"No group is given in {table.place(row)}, so it is a step of no series.")
-    return np.asarray(column.value_numbers, np.intp)
+    return numbers

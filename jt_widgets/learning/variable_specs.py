@@ -13,6 +13,7 @@ from jt_widgets.io.tables.cell_states import OTHER
 from jt_widgets.io.tables.column import MOST_STATES
 from jt_widgets.learning.binning import quantile_cuts, reach_of, target_cuts
 from jt_widgets.learning.options import LearningOptions
+from jt_widgets.learning.weights import names_column
 from jt_widgets.model import Intervals, Variable
 from jt_widgets.model.variable import as_states
 from jt_widgets.support.arguments import one_or_more, whole_number
@@ -79,13 +80,14 @@ class VariableSpec:
 
 
 def variable_specs(
-    table: DataTable, options: LearningOptions, drawn: Iterable[Variable] = (), weights: str | None = None
+    table: DataTable, options: LearningOptions, drawn: Iterable[Variable] = ()
 ) -> tuple[list[VariableSpec], dict[str, str]]:
     """The columns that become variables, and the reason for leaving out each of the others."""
     kinds, ignored = _by_column(table, options.kinds), {table[n].name for n in one_or_more(options.ignore)}
     bins = _by_column(table, options.bins if isinstance(options.bins, Mapping) else None)
     given = _by_column(table, {variable.name: variable for variable in drawn})
     target = None if options.target is None else table[options.target]
+    weights = table[options.weights].name if names_column(options.weights, table.columns) else None
     specs, left_out = [], {}
     for name, column in table.columns.items():
         if name in ignored or name == weights:

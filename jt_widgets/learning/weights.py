@@ -1,4 +1,4 @@
-"""The weights of a table's rows: reading them, noticing a column that may hold them, and telling their kind.
+"""The weights and groups of a table's rows: reading them, and noticing weights and telling their kind.
 
 A row with a count stands for that many cases. One with a survey weight is one case that counts for more.
 """
@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.io.tables import Column, DataTable
+from jt_widgets.io.tables import Column, DataTable, read_table
 from jt_widgets.support.arrays import Array, Index, equal_rows
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.messages import worded
@@ -43,7 +43,7 @@ def row_weights(table: DataTable, weights: Any, filled: NDArray[np.bool]) -> Arr
     is_list = isinstance(weights, Iterable) and not isinstance(weights, Mapping | Set)
     if not is_list or len(getattr(weights, "shape", [0])) != 1:
         raise ModelError(f"weights is {weights!r:.60}: give a column's name, or one number for each row.")
-    cells, numbers = by_row(table, weights, "weights"), np.zeros(len(filled))
+    cells, numbers = _by_row(table, weights, "weights"), np.zeros(len(filled))
     for row in np.flatnonzero(filled).tolist():
         where = f"the weight of {table.place(row)}"
         numbers[row] = number = parse_number(cells[row], where, is_probability=False)
@@ -52,7 +52,16 @@ def row_weights(table: DataTable, weights: Any, filled: NDArray[np.bool]) -> Arr
     return numbers
 
 
-def by_row(table: DataTable, values: Any, what: str) -> list[object]:
+def group_column(table: DataTable, groups: Any) -> Column:
+    """Each row's group, from a column's name or a label for each row."""
+    if names_column(groups, table.columns):
+        return table[groups]
+    if np.ndim(groups) != 1:
+        raise ModelError(f"groups is {groups!r:.60}: give a column's name, or one label for each row.")
+    return read_table({"group": _by_row(table, groups, "groups")})["group"]
+
+
+def _by_row(table: DataTable, values: Any, what: str) -> list[object]:
     """One value for each row. A pandas Series is matched to the table's index, if that has one."""
     index = table.row_labels
     if hasattr(values, "iloc") and index is not None and not values.index.equals(index):

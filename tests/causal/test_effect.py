@@ -11,7 +11,7 @@ import pytest
 from scipy.special import expit
 
 import jt_widgets as jt
-from jt_widgets.causal import identify
+from jt_widgets.causal.identification import identify
 from tests.causal.random_models import marginal, random_case, true_effect, with_random_tables
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -7,8 +7,7 @@ import networkx as nx
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.causal import back_door_paths, identify
-from jt_widgets.causal.identification import MOST_PATHS
+from jt_widgets.causal.identification import MOST_PATHS, back_door_paths, identify
 from tests.causal.random_models import random_case
 
 NAPKIN = "W -> Z -> X -> Y; W <- U -> X; W <- V -> Y"

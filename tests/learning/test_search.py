@@ -25,9 +25,15 @@ def masks(network):
     return [mask_of(map(network.numbers.get, node.parents)) for node in network.nodes]
 
 
+def unconstrained(count):
+    return ArcConstraints([0] * count, [mask_of({*range(count)} - {child}) for child in range(count)])
+
+
 def found(sample, constraints=None, **options):
-    constraints = constraints or ArcConstraints.none(len(sample.state_counts))
-    return StructureSearch(constraints, **options).parents(sample, np.random.default_rng(0))
+    constraints = constraints or unconstrained(len(sample.state_counts))
+    return StructureSearch(constraints, **options).graph(
+        sample, np.random.default_rng(0), constraints.required
+    )[0]
 
 
 def skeleton(parents):
@@ -147,7 +153,7 @@ def test_reversible_arcs_are_those_that_equivalent_graphs_disagree_on():
             for required in [], *([arc] for arc in arcs_of(graph)):
                 alike = [set(arcs) for arcs in map(arcs_of, graphs) if set(required) <= set(arcs)]
                 pinned = [mask_of(a for a, b in required if b == child) for child in range(4)]
-                constraints = ArcConstraints.none(4)._replace(required=pinned)
+                constraints = unconstrained(4)._replace(required=pinned)
                 assert set(reversible_arcs(graph, constraints)) == set(arcs_of(graph)) - set.intersection(
                     *alike
                 )
@@ -155,7 +161,7 @@ def test_reversible_arcs_are_those_that_equivalent_graphs_disagree_on():
 
 def test_strengths_tell_real_arcs_from_chance():
     student = jt.examples.student()
-    strengths = StructureSearch(ArcConstraints.none(5)).strengths(
+    strengths = StructureSearch(unconstrained(5)).strengths(
         sampled(student, 2000), 10, np.random.default_rng(0)
     )
     assert {frozenset(pair) for pair, share in strengths.items() if share > 0.5} == skeleton(masks(student))

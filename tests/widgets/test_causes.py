@@ -6,8 +6,8 @@ import random
 import pytest
 
 import jt_widgets as jt
-from jt_widgets.causal import identify
 from jt_widgets.causal.doubts import unidentified_effects
+from jt_widgets.causal.identification import identify
 from tests.widgets.browser_side import gesture
 from tests.widgets.test_learning import ask, learn
 

@@ -14,10 +14,6 @@ class ArcConstraints(NamedTuple):
     required: Parents
     allowed: Parents
 
-    @classmethod
-    def none(cls, count: int) -> "ArcConstraints":
-        return cls([0] * count, [(1 << count) - 1 - (1 << child) for child in range(count)])
-
 
 def members(mask: Mask) -> list[int]:
     found = []

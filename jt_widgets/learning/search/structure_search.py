@@ -41,9 +41,6 @@ class StructureSearch:
     max_size: int = CLICKABLE_SIZE
     max_parents: float = inf
 
-    def parents(self, sample: Sample, random: np.random.Generator) -> list[Mask]:
-        return self.graph(sample, random, self.constraints.required)[0]
-
     def graph(
         self, sample: Sample, random: np.random.Generator, stated: Parents
     ) -> tuple[list[Mask], list[tuple[int, int]]]:

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jt_widgets.io.tables import GAP, DataTable, read_table
-from jt_widgets.learning.weights import by_row, names_column
+from jt_widgets.io.tables import GAP, DataTable
+from jt_widgets.learning.weights import group_column, names_column
 from jt_widgets.support.arrays import Index, equal_rows
-from jt_widgets.support.errors import ModelError
 
 # With fewer different rows than this, a fold that lacks one has little to learn from.
 _FEWEST_DIFFERENT_ROWS = 20
@@ -30,26 +29,17 @@ def row_groups(table: DataTable, headings: Iterable[str], groups: Any = None) ->
     """
     if isinstance(groups, Groups):
         return groups
-    if groups is not None:
-        return _as_asked(table, groups)
     numbers, ties = np.arange(table.row_count), list[str]()
+    if groups is not None:
+        column = group_column(table, groups)
+        tie = repr(column.name) if names_column(groups, table.columns) else "group"
+        return Groups(_joined(numbers, column.value_numbers), f"Rows with the same {tie} stayed in one fold.")
     for tie, labels in _ties(table, [table[heading].name for heading in headings]):
         joined = _joined(numbers, labels)
         # Crossed identifiers, as of patients and their doctors, can chain most rows into one group.
         if joined.max() < numbers.max() and 4 * np.bincount(joined).max() <= len(joined):
             numbers, ties = joined, [*ties, tie]
     return Groups(numbers, f"Rows {' or '.join(ties)} stayed in one fold.") if ties else None
-
-
-def _as_asked(table: DataTable, groups: Any) -> Groups:
-    if names_column(groups, table.columns):
-        column, tie = table[groups], repr(table[groups].name)
-    elif np.ndim(groups) != 1:
-        raise ModelError(f"groups is {groups!r:.60}: give a column's name, or one label for each row.")
-    else:
-        column, tie = read_table({"group": by_row(table, groups, "groups")})["group"], "group"
-    numbers = _joined(np.arange(table.row_count), column.value_numbers)
-    return Groups(numbers, f"Rows with the same {tie} stayed in one fold.")
 
 
 def _ties(table: DataTable, headings: list[str]) -> Iterator[tuple[str, Index]]:

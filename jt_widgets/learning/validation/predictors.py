@@ -113,7 +113,7 @@ class RelearningPredictor(Predictor):
         self._learner.specs = [replace(u, given=target) if u.column is column else u for u in learner.specs]
         weights = np.zeros(table.row_count)
         weights[learner.rows] = learner.weights[learner.rows]
-        network = learner.network(variables, [()] * len(variables))
+        network = learner.network(variables)
         super().__init__(network, target, Cases.of(table, variables), weights, _values(column, target))
 
     def predict(self, training: Array, rows: Index) -> tuple[Array, Array]:
