@@ -16,14 +16,13 @@ from jt_widgets.structure import d_connected, open_path
 from jt_widgets.structure.separation import Parents
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.messages import named, say, titled, together, worded
-from jt_widgets.support.names import variable_listing
+from jt_widgets.support.names import abridged, variable_listing
 
 Strategy: TypeAlias = Literal["no effect", "adjustment", "front door", "general formula"]
 # Sum a distribution down to the first set, and then keep the conditionals of the second.
 Reduction: TypeAlias = tuple[Set[str], Set[str]]
 
 MOST_PATHS = 20
-_MOST_LISTED_ARCS = 12
 
 
 @dataclass(frozen=True)
@@ -240,10 +239,9 @@ def _on_paths(
 
 
 def _unstated_cause(arcs: Sequence[tuple[str, str]]) -> str:
-    listed = together(", ", (titled(a) + " → " + titled(b) for a, b in arcs[:_MOST_LISTED_ARCS]))
-    more = f" and {len(arcs) - _MOST_LISTED_ARCS:,} more" * (len(arcs) > _MOST_LISTED_ARCS)
-    cause = "rests on arcs whose direction a search could not tell, or a classifier imposed: {}{}. "
-    return say(cause, listed, more) + worded(
+    listed = abridged(titled(a) + " → " + titled(b) for a, b in arcs)
+    cause = "rests on arcs whose direction a search could not tell, or a classifier imposed: {}. "
+    return say(cause, listed) + worded(
         python=f"State those that lead from cause to effect, as in network.with_stated_arcs([{arcs[0]!r}]), "
         "and turn the others round with with_reversed_edge. Or give your own arcs, with data.",
         widget="State those that lead from cause to effect, and reverse the others.",

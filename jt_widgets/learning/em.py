@@ -1,6 +1,6 @@
 """Expectation maximisation, with the squared extrapolation of Varadhan and Roland."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf, sqrt
 from typing import NamedTuple, TypeAlias
 
@@ -58,12 +58,11 @@ class EM:
         )
         return EMStep(parameters, log_likelihood, log_likelihood + density, counts, successor)
 
-    def climb(
-        self, point: EMStep, least_gain: float, most_iterations: int, tick: Callable[[], object]
-    ) -> EMRun:
+    def climb(self, point: EMStep, least_gain: float, most_iterations: int, doing: str) -> EMRun:
         """An iteration leaps along two plain steps, or just takes them where the leap does worse."""
         log_likelihoods, gain, longest = [point.log_likelihood], inf, float(_LEAP_GROWTH)
         while gain > least_gain and len(log_likelihoods) <= most_iterations:
+            checkpoint(doing, len(log_likelihoods) - 1)
             step = self.at(point.successor)
             length, leap = _leap(point.parameters, step.parameters, step.successor, longest)
             # A plain step from where the leap lands undoes its overshoot in the quick directions.
@@ -75,7 +74,6 @@ class EM:
                 landed, longest = self.at(step.successor), max(1, length / _LEAP_GROWTH)
             gain, point = landed.objective - point.objective, landed
             log_likelihoods.append(point.log_likelihood)
-            tick()
         return EMRun(point, log_likelihoods, gain <= least_gain)
 
 

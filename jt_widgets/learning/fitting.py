@@ -35,7 +35,7 @@ from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.messages import say, together, worded
 from jt_widgets.support.names import listing, variable_listing
 from jt_widgets.support.numerals import counted
-from jt_widgets.support.progress import checkpoint
+from jt_widgets.support.progress import checkpoint, progress_bar
 
 
 def fit(
@@ -104,7 +104,7 @@ def fit(
         tolerance: EM stops once an iteration gains less than this for each case.
         max_iterations: The most iterations from each start. Each is 3 or 4 steps, extrapolated by SQUAREM.
         memory_limit: The bytes for the junction tree that gaps need, by default half of what is free.
-        progress: Whether to show a progress bar once EM has run for a second.
+        progress: Whether to show a progress bar once fitting has run for a second.
 
     Raises:
         EvidenceError: For a cell that is no state or is in doubt, or a column whose meaning is unclear.
@@ -115,16 +115,15 @@ def fit(
     >>> jt.fit(net, {"Rain": ["yes", "no", "no", "no"]}, prior=0).network["Rain"].table
     array([0.25, 0.75])
     """
-    settings = FitSettings(
-        prior, experience, seed, restarts, tolerance, max_iterations, memory_limit, progress
-    )
+    settings = FitSettings(prior, experience, seed, restarts, tolerance, max_iterations, memory_limit)
     checkpoint("Fitting")
     hidden = one_or_more(hidden)
     if isinstance(network, Network) and (network.lagged_arcs or network.constant):
         _check_fittable_in_time(network := cast(DynamicNetwork, network), weights)
         table = read_table(data, gaps=gaps, network=network)
         cases, _ = training_cases(network, table, hidden, 1, columns or {}, groups)
-        result = fit_series(network, cases, series_numbers(table, cases, groups), settings)
+        with progress_bar(progress):
+            result = fit_series(network, cases, series_numbers(table, cases, groups), settings)
         return _finished(replace(result, notes=table.notes), network, hidden)
     if groups is not None:
         raise ModelError("groups tells series apart, so it is only for a network with time. Leave it out.")
@@ -140,7 +139,8 @@ def fit(
         table = read_table(data, gaps=gaps, network=(network := fittable(network)))
         cases, numbers = training_cases(network, table, hidden, weights, columns or {})
     settings.cases_per_weight, remarks = _cases_per_weight(cases, numbers, weights, weights_are)
-    result = fit_network(network, cases, numbers, settings)
+    with progress_bar(progress):
+        result = fit_network(network, cases, numbers, settings)
     if any(states.is_continuous for states in network.states.values()):
         nodes = with_edges_cleared(result.network.nodes, network)
         result = replace(result, network=BayesianNetwork(nodes, network.positions))

@@ -175,7 +175,7 @@ class Learner:
         return [made[spec.name] for spec in self.specs]
 
     def learn(self, rows: Index | None = None, *, progress: bool = False) -> Learnt:
-        """`rows` are some of `self.rows`."""
+        """`rows` are some of `self.rows`. `progress` says whether the result's later work shows a bar."""
         rows = self.rows if rows is None else rows
         variables, weights = self.variables(rows), self.weights[rows]
         cases = Cases.of(self.table, variables).take(rows)
@@ -193,7 +193,7 @@ class Learner:
         parents, untold = self._search.graph(replace(sample), generator(self.options.seed), stated)
         arcs = [(names[a], names[b]) for a, b in arcs_of(parents)]
         structure = self.network(variables, arcs, {(names[a], names[b]) for a, b in untold})
-        fitted = fit_cases(structure, cases, weights, FitSettings(self.options.prior, progress=progress))
+        fitted = fit_cases(structure, cases, weights, FitSettings(self.options.prior))
         return Learnt(
             fitted, self.options, self.target, self.left_out, self.notes(), self.required, self._forbidden,
             self.table, self.weights, self._search, sample, progress,

@@ -31,12 +31,13 @@ from jt_widgets.support.description import (
 )
 from jt_widgets.support.display import Records, Result
 from jt_widgets.support.messages import in_python, named, on_screen, say, together
+from jt_widgets.support.names import abridged
 from jt_widgets.support.numbers import spelt
 from jt_widgets.support.numerals import counted
 from jt_widgets.support.progress import progress_bar
 
 RESAMPLES = 50
-_MOST_NAMED, _MOST_STATES = 12, 8
+_MOST_NOTES, _MOST_STATES = 12, 8
 _METHODS = {
     "orders": "a search over orders",
     "hill-climbing": "hill climbing",
@@ -88,7 +89,8 @@ class Learnt(Result):
             return Scores(sample).total(self._parents)
         cases = Cases(dict(zip(network, sample.states, strict=True)), self.fit.rows, position)
         weights = np.ones(cases.row_count) if sample.weights is None else sample.weights
-        best = fit_cases(network, cases, weights, FitSettings(0, progress=self._shows_progress))
+        with progress_bar(self._shows_progress):
+            best = fit_cases(network, cases, weights, FitSettings(0))
         free = sum(prod(node.family.shape[:-1]) * (len(node.states) - 1) for node in network.nodes)
         return best.log_likelihoods[-1] - free * log(max(sample.case_count, 1)) / 2
 
@@ -149,10 +151,9 @@ class Learnt(Result):
     def summary(self) -> str:
         sentences = [self.outline]
         if self.left_out:
-            reasons = [f"{name!r} ({reason})" for name, reason in self.left_out.items()]
-            more = f" and {len(reasons) - _MOST_NAMED:,} more" * (len(reasons) > _MOST_NAMED)
-            sentences.append(f"Left out {', '.join(reasons[:_MOST_NAMED])}{more}.")
-        return together(" ", [*sentences, *self.notes[:_MOST_NAMED]])
+            reasons = (f"{name!r} ({reason})" for name, reason in self.left_out.items())
+            sentences.append(say("Left out {}.", abridged(reasons)))
+        return together(" ", [*sentences, *self.notes[:_MOST_NOTES]])
 
     def records(self) -> Records:
         undirected = set(self.undirected)
@@ -179,5 +180,4 @@ def _states_text(node: Node) -> str:
     states = node.states
     if (cuts := states.edges[1:-1]) and states.labels is None:
         return f"cut at {', '.join(map(spelt, cuts))} {states.unit}".strip()
-    more = f" and {len(states) - _MOST_STATES} more" if len(states) > _MOST_STATES else ""
-    return ", ".join(states[:_MOST_STATES]) + more
+    return in_python(abridged(states, _MOST_STATES))

@@ -17,12 +17,10 @@ from jt_widgets.model import BayesianNetwork, Node
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.support.arguments import finite_number, whole_number
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.bars import tqdm
 from jt_widgets.support.errors import EvidenceError, ImpossibleEvidenceError
 from jt_widgets.support.memory import checked_limit
 from jt_widgets.support.messages import worded
 from jt_widgets.support.names import listing
-from jt_widgets.support.progress import checkpoint
 from jt_widgets.support.table_checks import normalised_rows
 
 # EM never leaves a zero, so no start has one.
@@ -30,7 +28,6 @@ _LEAST_STARTING_COUNT = 0.5
 _LEAST_STARTING_PROBABILITY = 1e-3
 # A later start must beat an earlier one by this much, so that equal fits keep the meaning of hidden states.
 _CLEARLY_BETTER = 0.1
-_QUIET_SECONDS = 1
 _MOST_EMPTY_ROWS = 10_000
 
 
@@ -45,7 +42,6 @@ class FitSettings:
     tolerance: float = 1e-8
     max_iterations: int = 500
     memory_limit: float | None = None
-    progress: bool = False
     # What a weight of 1 adds to a table's experience. It is not 1 for a survey's weights.
     cases_per_weight: float = 1
 
@@ -120,13 +116,9 @@ def fit_nodes(
     starts = list(_starts(counter.nodes, estimators, summaries, priors, settings))
     if counter.has_gaps or any(node.rule.has_pieces for node in counter.nodes):
         runs, least_gain = [], settings.tolerance * total
-        with tqdm(
-            desc="EM", unit=" iterations", delay=_QUIET_SECONDS, leave=False, disable=not settings.progress
-        ) as bar:
-            for number, start in enumerate(starts, 1):
-                bar.set_postfix_str(f"start {number} of {len(starts)}", refresh=False)
-                checkpoint(f"Fitting from start {number} of {len(starts)}" if starts[1:] else "Fitting")
-                runs.append(em.climb(possible(start), least_gain, settings.max_iterations, bar.update))
+        for number, start in enumerate(starts, 1):
+            doing = f"Fitting from start {number} of {len(starts)}" if starts[1:] else "Fitting"
+            runs.append(em.climb(possible(start), least_gain, settings.max_iterations, doing))
         highest = max(run.end.objective for run in runs)
         best = next(run for run in runs if run.end.objective >= highest - _CLEARLY_BETTER)
     else:

@@ -68,9 +68,13 @@ def listing(names: Iterable[str]) -> str:
 
 def message_listing(names: Iterable[str]) -> Message:
     """A `listing` of texts that may each have two wordings."""
-    listed = list(names)
-    more = f" and {len(listed) - _MOST_LISTED:,} more" if len(listed) > _MOST_LISTED else ""
-    return together(", ", map(quoted, listed[:_MOST_LISTED])) + more
+    return abridged(map(quoted, names))
+
+
+def abridged(texts: Iterable[str], most: int = _MOST_LISTED) -> Message:
+    """The first texts with commas between them, and a count of any others."""
+    listed = list(texts)
+    return together(", ", listed[:most]) + f" and {len(listed) - most:,} more" * (len(listed) > most)
 
 
 def variable_listing(names: Iterable[str]) -> Message:

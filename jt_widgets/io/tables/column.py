@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.io.tables import identifiers
-from jt_widgets.io.tables.categories import in_order, meaning, spellings
-from jt_widgets.io.tables.cell_states import GAP, state_number
+from jt_widgets.io.tables.cell_states import GAP, LEADING_ZERO, in_order, meaning, spellings, state_number
 from jt_widgets.io.tables.column_numbers import CellNumbers
 from jt_widgets.io.tables.identifiers import FEW_VALUES
 from jt_widgets.io.tables.raw import LEAST_LONG_CODE, Place, RawColumn, cells_at, texts_matching
@@ -37,7 +36,6 @@ Reason: TypeAlias = Literal[
 MOST_CATEGORIES = 100
 MOST_STATES = 1_000
 
-_LEADING_ZERO = re.compile(r"0\d+")
 # A class of numbers, such as "4+" or "<5", is meant as a name. "12o" is a slip.
 _CLASS_OF_NUMBERS = re.compile(r"[<>≤≥].*|.*(\+|more|over|less)|\d+ ?[-–] ?\d+")
 _JUDGED = 200
@@ -247,7 +245,7 @@ class Column:
         if values[-1] >= LEAST_LONG_CODE and all(str(cell).strip().isdecimal() for cell in first):
             return False
         # Postcodes and the like keep their leading zeros.
-        if any(isinstance(cell, str) and _LEADING_ZERO.fullmatch(cell) for cell in first):
+        if any(isinstance(cell, str) and LEADING_ZERO.fullmatch(cell) for cell in first):
             return False
         if not text_rows or 2 * text_rows >= self.value_count:
             return not text_rows
