@@ -80,8 +80,7 @@ def _without_single(
         else:
             kept.append(piece)
     for name, tables in single.items():
-        logs = log_weights(findings.get(name), len(network.states[name])) + log_of(np.array(tables)).sum(
-            axis=0
-        )
+        own = log_weights(findings.get(name), len(network.states[name]))
+        logs = own + log_of(np.array(tables)).sum(axis=0)
         findings[name] = tuple(logs.tolist())
     return kept

@@ -14,7 +14,8 @@ from jt_widgets.compile.compilation import Compilation
 from jt_widgets.compile.compiled_network import CompiledNetwork
 from jt_widgets.compile.findings import numbered_findings
 from jt_widgets.engine import Batch
-from jt_widgets.io.tables import Cases, read_cases, read_table, table_like
+from jt_widgets.io.tables import Cases, DataTable, read_cases, read_table, table_like
+from jt_widgets.model import Network
 from jt_widgets.queries.exact import ExactQuery
 from jt_widgets.queries.scores import CaseScores, with_means
 from jt_widgets.support.errors import ImpossibleEvidenceError, ModelError, TooLargeError
@@ -50,14 +51,8 @@ def query_many(
 
     # What cannot fit is refused before it is read.
     result(*_cost_of_reading(data))
-    cases = read_cases(network, table := read_table(data, gaps=gaps, network=network))
+    table, cases = read_findings(network, data, gaps)
     held = result(cases.row_count, sum(column.nbytes for column in cases.states.values()))
-    if cases.unused_columns:
-        warnings.warn(
-            f"No variable matches the columns {listing(cases.unused_columns)}: ignored.", stacklevel=3
-        )
-    if table.notes:
-        warnings.warn(" ".join(table.notes), stacklevel=3)
     # A Markov network's weights are probabilities only once they are divided by its total.
     log_total = compiled.total() if evidence_probability and network.is_exact else 0
     scores = score_cases(compiled, cases, targets, held, exact_weights=evidence_probability)
@@ -76,6 +71,17 @@ def query_many(
     for column in columns.values():
         column[list(table.skipped)] = False if column.dtype == bool else np.nan
     return table_like(data, columns)
+
+
+def read_findings(network: Network, data: object, gaps: object) -> tuple[DataTable, Cases]:
+    """A table whose rows are findings. The user's call is warned of any columns and rows that are not."""
+    table = read_table(data, gaps=gaps, network=network)
+    cases = read_cases(network, table)
+    if unused := cases.unused_columns:
+        warnings.warn(f"No variable matches the columns {listing(unused)}: ignored.", stacklevel=4)
+    if table.notes:
+        warnings.warn(" ".join(table.notes), stacklevel=4)
+    return table, cases
 
 
 def score_cases(

@@ -1,6 +1,5 @@
 """`track`: following a dynamic network through a series of findings."""
 
-import warnings
 from collections.abc import Collection, Mapping, Set
 from typing import Any
 
@@ -8,17 +7,17 @@ import numpy as np
 
 from jt_widgets.compile.compilation import as_dynamic
 from jt_widgets.compile.compiled_series import Series, check_series_room
-from jt_widgets.io.tables import GAP, read_cases, read_table
+from jt_widgets.io.tables import GAP
 from jt_widgets.io.tables.headers import variables_named
 from jt_widgets.model import DynamicNetwork, Marginal
 from jt_widgets.model.evidence import SoftFinding, checked_evidence, shown_finding
 from jt_widgets.model.previous import variable_and_step
+from jt_widgets.queries.scoring import read_findings
 from jt_widgets.support.arguments import whole_number
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.labelled import evidence_items
 from jt_widgets.support.memory import checked_limit
 from jt_widgets.support.messages import named
-from jt_widgets.support.names import listing
 from jt_widgets.temporal.course import Course
 from jt_widgets.temporal.unrolled_course import UnrolledCourse
 
@@ -78,14 +77,7 @@ def _read_series(
 ) -> Series:
     """The arguments of `track`, checked."""
     data, cells = _without_soft_cells(model, data)
-    table = read_table({} if data is None else data, gaps=gaps, network=model)
-    cases = read_cases(model, table)
-    if cases.unused_columns:
-        warnings.warn(
-            f"No variable matches the columns {listing(cases.unused_columns)}: ignored.", stacklevel=3
-        )
-    if table.notes:
-        warnings.warn(" ".join(table.notes), stacklevel=3)
+    _, cases = read_findings(model, {} if data is None else data, gaps)
     cells += [_placed(model, name, finding) for name, finding in evidence_items(evidence)]
     rows = max([cases.row_count, *(step + 1 for _, step, _ in cells)])
     if steps is None and not rows:

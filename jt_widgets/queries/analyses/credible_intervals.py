@@ -207,7 +207,7 @@ def _drawn_answers(
 ) -> list[Array]:
     """The posteriors of `names` and then of `held`, by state and draw."""
     network = given.compiled.network
-    findings = {name: given.weights[v] for name, v in network.numbers.items() if v in given.weights}
+    findings = (name for name, variable in network.numbers.items() if variable in given.weights)
     model = Compilation.of(network, kept=network.ancestral_set([*names, *findings]))
     asked, problem = [model.numbers[name] for name in (*names, *held)], model.problem
     weights = model.renumbered(given.weights)

@@ -126,15 +126,8 @@ def explain(
             tree.query({variable: found}).log_evidence_probability for variable, found in findings.items()
         )
         conflict = (fsum(alone) - posterior.log_evidence_probability) / log(2)
-    return Reasons(
-        name,
-        marginal,
-        _ranked(effects),
-        conflict,
-        separated(network, name, findings),
-        network.titles,
-        followed,
-    )
+    independent = separated(network, name, findings)
+    return Reasons(name, marginal, _ranked(effects), conflict, independent, network.titles, followed)
 
 
 @panel_question
@@ -146,11 +139,10 @@ def describe_reasons(tree: JunctionTree, document: Document, target: str, state:
     for name, forced in document.interventions.items():
         words = describe_interventions({name: forced})
         others = {other: kept for other, kept in document.interventions.items() if other != name}
+        unforced = tree.with_network(document.network.do(others))
         try:
-            without = tree.with_network(document.network.do(others)).query(
-                document.evidence, targets=[target]
-            )
-            effects.append(Effect(name, words, without[target], change(without[target], reasons.marginal)))
+            without = unforced.query(document.evidence, targets=[target])[target]
+            effects.append(Effect(name, words, without, change(without, reasons.marginal)))
         except ImpossibleEvidenceError:
             cells = [on_screen(words, reasons.titles), "the findings would be impossible", ""]
             needed.append({"variable": name, "cells": cells})
@@ -192,18 +184,16 @@ def _effects_table(reasons: Reasons, state: str | None) -> ResultTable:
         return [bar_cell(texts[each], marginal[each]) for each in states]
 
     def row(effect: Effect) -> ResultRow:
+        without, error = effect.marginal, now.error + effect.marginal.error
         change: ResultCell
-        error = (
-            now.mean_error + effect.marginal.mean_error if follows_mean else now.error + effect.marginal.error
-        )
         if follows_mean:
-            shift = sure_digits(effect.change, error)
+            shift = sure_digits(effect.change, now.mean_error + without.mean_error)
             change = bar_cell(_shift_text(shift, now.states.unit), abs(shift), largest)
         elif state is None:
             change = fixed_or_small(100 * sure_digits(effect.change, error), 1)
         else:
-            change = _signed_points(sure_digits(now[state] - effect.marginal[state], error))
-        cells = [on_screen(effect.finding, reasons.titles), *values(effect.marginal), change]
+            change = _signed_points(sure_digits(now[state] - without[state], error))
+        cells = [on_screen(effect.finding, reasons.titles), *values(without), change]
         return {"variable": effect.variable, "cells": cells}
 
     headings = ["the mean would be", "effect"]
