@@ -11,7 +11,7 @@ from jt_widgets.model import Network
 from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError, TooLargeError
 from jt_widgets.support.messages import worded
-from jt_widgets.support.names import suggestion
+from jt_widgets.support.names import listing, suggestion
 from jt_widgets.teaching.handouts import answer_key, document, question_sheet, worked_steps
 from jt_widgets.teaching.lessons import ALGORITHMS, DIAGRAM_ALGORITHMS, algorithms_for
 from jt_widgets.teaching.lessons.base import Calculation, Narration
@@ -43,6 +43,12 @@ class Trace(Sequence[TraceStep]):
         """The findings in words. A lesson on building the tree uses none."""
         used = self.narration.setting
         return list(map(used.finding_text, used.evidence if self.narration.uses_findings else {}))
+
+    @cached_property
+    def _unfilled_text(self) -> str:
+        """Goes with all numbers that may rest on tables which nobody gave."""
+        unfilled = self.setting.network.unfilled if isinstance(self.narration, Calculation) else ()
+        return f"Not filled in: {listing(unfilled)}." if unfilled else ""
 
     def to_markdown(
         self, start: int | None = None, stop: int | None = None, *, kind: HandoutKind = "worked"
@@ -80,6 +86,8 @@ class Trace(Sequence[TraceStep]):
         preface = [f"For {student}."] if student else []
         if self.findings:
             preface.append(f"Given {'; '.join(self.findings)}.")
+        if self._unfilled_text:
+            preface.append(self._unfilled_text)
         if kind == "worked":
             return document(title, preface, worked_steps(steps, numbers.start))
         if not (asked := [step for step in steps if step.task or step.output]):
@@ -104,7 +112,8 @@ class Trace(Sequence[TraceStep]):
         elif cue is self.cues[-1] and "order" in self.narration.options:
             # A lesson follows the textbook, so its last word says when a query would do less.
             remark = self.setting.tree.shortcut
-        return replace(step, phase=cue.phase, text=f"{step.text} {remark}" if remark else step.text)
+        text = " ".join(filter(None, [step.text, remark, self._unfilled_text]))
+        return replace(step, phase=cue.phase, text=text)
 
     def __len__(self) -> int:
         return len(self.cues)

@@ -163,3 +163,28 @@ def test_the_first_formula_shows_the_findings_factors(algorithm):
     assert str(jt.trace(chain, algorithm, {name: jt.Likelihood([1, 2])})[0].formula).endswith(
         f"… × e({name})"
     )
+
+
+@pytest.mark.parametrize("start", [jt.trace, jt.Lesson])
+@pytest.mark.parametrize("algorithm", [None, "moralize", "sum-max"])
+def test_a_dynamic_network_is_told_to_unroll(start, algorithm):
+    states = ["y", "n"]
+    rain = jt.Node("Rain", states, [jt.Previous("Rain")], [[0.7, 0.3], [0.3, 0.7]])
+    model = jt.DynamicNetwork([rain], start=[jt.Node("Rain", states, table=[0.5, 0.5])])
+    with pytest.raises(jt.ModelError, match="unroll"):
+        start(model, algorithm)
+
+
+@pytest.mark.parametrize("algorithm", [*NUMERIC, "sum-max"])
+def test_numbers_that_nobody_gave_never_look_entered(algorithm):
+    nodes = [jt.Node("A", ["y", "n"], table=[0.3, 0.7]), jt.Node("B", ["y", "n"], ["A"])]
+    if algorithm == "sum-max":
+        model = jt.InfluenceDiagram([*nodes, jt.Utility("U", ["B"], [1, 2])])
+    else:
+        model = jt.BayesianNetwork(nodes)
+        assert not any("Not filled in" in step.text for step in jt.trace(model, "moralize"))
+        assert "Not filled in" not in jt.trace(binary_network(AB), algorithm).to_markdown()
+    steps = jt.trace(model, algorithm)
+    assert all(step.text.endswith("Not filled in: 'B'.") for step in steps)
+    for kind in "questions", "key":
+        assert "Not filled in: 'B'." in steps.to_markdown(kind=kind)

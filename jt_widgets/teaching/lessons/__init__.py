@@ -28,8 +28,9 @@ ALGORITHMS: dict[str, type[Narration]] = {
 DIAGRAM_ALGORITHMS: dict[str, type[Narration]] = {"sum-max": SumMaxLesson}
 
 
-_BY_KIND = {"bayesian": ALGORITHMS, "markov": ALGORITHMS, "diagram": DIAGRAM_ALGORITHMS}
-
-
 def algorithms_for(network: Network) -> dict[str, type[Narration]]:
-    return _BY_KIND[network.key]
+    """Any kind that is neither a diagram nor a plain network is refused, in its own words."""
+    if network.key == "diagram":
+        return DIAGRAM_ALGORITHMS
+    network.as_plain()
+    return ALGORITHMS
