@@ -28,8 +28,8 @@ def solved_of(subject: object) -> SolvedDocument:
 
 def has_model(result: Result, *, in_page: bool) -> bool:
     """Whether a result is exported as its model, as a posterior is, and not as its description."""
-    if in_page and isinstance(result, Course) and not result.exact:
-        # No live page can follow numbers through time.
+    if isinstance(result, Course) and (result.has_late_constants or (in_page and not result.exact)):
+        # A document knows its constants from the start, and no live page can follow numbers through time.
         return False
     return _held_document(result) is not None
 

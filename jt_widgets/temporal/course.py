@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from math import isnan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,18 +87,28 @@ class Course(Result, Immutable):
 
     @cached_property
     def evidence(self) -> Evidence:
-        """The findings, under the names that `model.unroll` gives the variables."""
-        model, series, _ = self._arguments
-        found: dict[str, Finding] = {}
-        for name, column in series.states.items():
-            states, steps = model.states[name], np.flatnonzero(column >= 0).tolist()
-            found |= {model.name_at(name, step): states[column[step]] for step in steps}
-        for name, values in series.numbers.items():
-            steps = np.flatnonzero(~np.isnan(values)).tolist()
-            found |= {model.name_at(name, step): float(values[step]) for step in steps}
-        for name, soft in series.soft.items():
-            found |= {model.name_at(name, step): finding for step, finding in soft.items()}
-        return FrozenDict(found)
+        """The findings, under the names that `model.unroll` gives the variables. A constant has its last."""
+        return FrozenDict(
+            (self.model.name_at(name, step), finding)
+            for name in self._arguments[1].states
+            for step, finding in self._findings(name).items()
+        )
+
+    @property
+    def has_late_constants(self) -> bool:
+        """Whether something is learnt of a constant after step 0, which `evidence` cannot tell."""
+        return any(step > 0 for name in self.model.constant for step in self._findings(name))
+
+    def _findings(self, name: str) -> dict[int, Finding]:
+        """A variable's findings by step. Observing a constant again is no further finding."""
+        series, states, blank = self._arguments[1], self.model.states[name], np.empty(0)
+        column, values = series.states.get(name, blank).tolist(), series.numbers.get(name, blank).tolist()
+        found: dict[int, Finding] = {step: states[own] for step, own in enumerate(column) if own >= 0}
+        found |= {step: own for step, own in enumerate(values) if not isnan(own)}
+        if name in self.model.constant:
+            first = {own: step for step, own in reversed(found.items())}
+            found = {step: own for own, step in first.items()}
+        return dict(sorted({**found, **series.soft.get(name, {})}.items()))
 
     @cached_property
     def filtered(self) -> Mapping[str, Array]:

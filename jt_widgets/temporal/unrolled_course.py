@@ -7,12 +7,12 @@ import numpy as np
 
 from jt_widgets.compile.compiled_series import Series
 from jt_widgets.model import DynamicNetwork
-from jt_widgets.model.previous import variable_and_step
 from jt_widgets.queries import JunctionTree
 from jt_widgets.queries.posterior import Distribution
 from jt_widgets.support.arrays import Array, read_only
-from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.errors import EvidenceError, TooLargeError
 from jt_widgets.support.immutable import FrozenDict
+from jt_widgets.support.messages import named, say
 from jt_widgets.support.piecewise import Piecewise
 from jt_widgets.support.progress import checkpoint
 from jt_widgets.temporal.course import Course, Moments
@@ -34,6 +34,9 @@ class UnrolledCourse(Course):
                 f"steps, not {steps:,}. Give a likelihood in its place."
             )
         self._set(model=model, steps=steps, _arguments=(model, series, memory_limit))
+        if several := [name for name in model.constant if len(self._findings(name)) > 1]:
+            cause = "{} is constant, so beside a target marginal it can have only one finding. Keep one."
+            raise EvidenceError(say(cause, named(several[0])))
         self._set(_tree=JunctionTree(model.unroll(steps), memory_limit=memory_limit))
         found = self._tree.query(self.evidence)
         self._set(log_z=found.log_z, exact=found.exact, error=found.error, caveat=found.caveat)
@@ -44,7 +47,8 @@ class UnrolledCourse(Course):
 
     @cached_property
     def _filtered(self) -> list[dict[str, Distribution]]:
-        found, known_from = [], {name: variable_and_step(name)[1] or 0 for name in self.evidence}
+        model, found = self.model, []
+        known_from = {model.name_at(name, step): step for name in model for step in self._findings(name)}
         for step in range(self.steps):
             checkpoint("Filtering", step, self.steps)
             known = {name: finding for name, finding in self.evidence.items() if known_from[name] <= step}

@@ -296,3 +296,32 @@ def test_a_target_marginal_is_met_at_its_step_and_weighs_the_others():
     assert ahead.filtered["Rain"][1, 0] == pytest.approx(forecast)
     with pytest.raises(jt.TooLargeError, match="at most 500"):
         jt.track(model, {"Rain": [jt.Marginal([0.3, 0.7])]}, steps=501)
+
+
+CLIMATE = jt.DynamicNetwork(
+    [jt.Node(name, ["yes", "no"], table=[0.5, 0.5]) for name in ("Mild", "Other")], constant=["Mild"]
+)
+TARGET = [jt.Marginal([0.2, 0.8]), None, None]
+SIGN = jt.Likelihood([3, 1])
+
+
+@pytest.mark.parametrize(
+    ("column", "filtered"), [([None, "yes", "yes"], [0.5, 1, 1]), ([None, None, SIGN], [0.5, 0.5, 0.75])]
+)
+@pytest.mark.parametrize("other", [[None] * 3, TARGET])
+def test_a_finding_on_a_constant_counts_from_its_own_step(column, filtered, other):
+    assert jt.track(CLIMATE, {"Mild": column, "Other": other}).filtered["Mild"][:, 0] == pytest.approx(
+        filtered
+    )
+
+
+@pytest.mark.parametrize("column", [["yes", None, "no"], ["yes", None, SIGN], [SIGN, None, SIGN]])
+def test_a_target_marginal_drops_no_finding_on_a_constant(column):
+    with pytest.raises(jt.EvidenceError, match="'Mild' is constant"):
+        jt.track(CLIMATE, {"Mild": column, "Other": TARGET})
+
+
+@pytest.mark.parametrize("extension", ["svg", "html"])
+def test_an_export_drops_no_finding_on_a_constant(extension, tmp_path):
+    jt.export(jt.track(CLIMATE, {"Mild": [SIGN, None, SIGN]}), path := tmp_path / f"course.{extension}")
+    assert "90.0%" in path.read_text(encoding="utf-8")
