@@ -96,7 +96,7 @@ def lesson_data(trace: Trace, start: int, is_exercise: bool) -> LessonData:
         }
 
     return {
-        "outline": _fixed_outline(trace, is_exercise),
+        "outline": views.outline(trace, is_exercise),
         "start": start,
         "tolerance": TOLERANCE,
         "steps": list(map(page_step, range(len(steps)))),
@@ -117,12 +117,6 @@ def _check(size: int, most: int, what: str) -> None:
             f"A lesson's page holds at most {most:,} {what}, and this has {count(size)}. "
             "Choose a smaller network."
         )
-
-
-def _fixed_outline(trace: Trace, is_exercise: bool) -> views.Outline:
-    """The outline of a page, which holds one run and so offers no other algorithm, order, root or target."""
-    outline = views.outline(trace, isinstance(trace.setting.order, tuple), is_exercise)
-    return outline | {"algorithms": [(trace.algorithm, trace.narration.title)], "choosers": []}
 
 
 def _table(table: NamedTable) -> LessonTable:

@@ -15,6 +15,7 @@ from jt_widgets.io.formats import load
 from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError, RequestError
 from jt_widgets.teaching import Trace, trace
+from jt_widgets.teaching.lessons import algorithms_for
 from jt_widgets.teaching.questions import NumberQuestion, Question
 from jt_widgets.teaching.setting import Setting
 from jt_widgets.teaching.tracing import HandoutKind, narration_of
@@ -99,7 +100,7 @@ class Lesson(BaseWidget):
         network = load(network) if isinstance(network, str | PathLike) else network
         self._trace = trace(network, algorithm, evidence, order, root, target)
         setting = self._trace.setting
-        self._given_order = setting.order if isinstance(setting.order, tuple) else None
+        self._given_order = list(setting.order) if isinstance(setting.order, tuple) else None
         self._options: dict[str, Any] = {
             "order": setting.order,
             "root": setting.asked_root,
@@ -166,10 +167,13 @@ class Lesson(BaseWidget):
                 self._lock.afterwards(partial(self._notify, name, old))
 
     def _shown_state(self) -> tuple[views.Outline, views.StepView]:
-        outline = views.outline(self._trace, self._given_order is not None, self._is_exercise)
+        steps = self._trace
+        algorithms = [(name, kind.title) for name, kind in algorithms_for(steps.setting.network).items()]
+        choosers = [views.chooser(steps, option, self._given_order) for option in steps.narration.options]
+        outline = views.outline(steps, self._is_exercise) | {"algorithms": algorithms, "choosers": choosers}
         # The same choices give the same key again, so that the student's work on them comes back.
-        choices = [chooser["choices"][chooser["chosen"]] for chooser in outline["choosers"]]
-        self._key = key = f"{self.algorithm}/{choices}/{self._index}"
+        choices = [each["choices"][each["chosen"]] for each in choosers]
+        self._key = key = f"{self.algorithm}/{hash(repr(choices))}/{self._index}"
         self._shown, verdict = self._trace[self._index], self._closed.get(key, "")
         return outline, views.step_view(self._shown, self._stage, self._question, key, self._index, verdict)
 
@@ -234,11 +238,7 @@ def choose_algorithm(lesson: Lesson, name: str) -> None:
 
 @_REQUESTS.add
 def choose(lesson: Lesson, name: views.Choosable, value: views.Choice) -> None:
-    if name != "order":
-        lesson._retrace(lesson.algorithm, **{name: value})
-        return
-    special = {views.GIVEN_ORDER: lesson._given_order, views.DEFAULT_ORDER: None}
-    lesson._retrace(lesson.algorithm, order=special.get(str(value), value))
+    lesson._retrace(lesson.algorithm, **{name: value})
 
 
 @_REQUESTS.add

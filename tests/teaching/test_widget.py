@@ -24,6 +24,12 @@ def request(lesson, name, /, **arguments):
     return replies[0]["results"][0]
 
 
+def offered(lesson, text):
+    """The value that the browser sends for a choice."""
+    choices = (choice for chooser in lesson._outline["choosers"] for choice in chooser["choices"])
+    return next(value for value, shown in choices if shown == text)
+
+
 @settings(max_examples=8)
 @given(networks(5))
 def test_every_step_of_every_algorithm_can_be_drawn(network):
@@ -62,7 +68,7 @@ def test_choices_carry_over_between_algorithms():
     assert (lesson.trace.setting.root, lesson.trace.setting.targets) == (1, ("B",))
     request(lesson, "choose", name="order", value="min-fill")
     assert lesson.trace.setting.tree.width == 2
-    request(lesson, "choose", name="order", value="as given")
+    request(lesson, "choose", name="order", value=offered(lesson, "as given"))
     assert lesson.trace.setting.tree.order == tuple("AEDFBC")
 
 
@@ -86,7 +92,7 @@ def test_a_root_that_another_order_splits_comes_back():
     request(lesson, "choose", name="order", value="min-fill")
     assert not any(set(chosen) <= set(clique) for clique in lesson.trace.setting.tree.cliques)
     lesson.algorithm = "shenoy-shafer"
-    request(lesson, "choose", name="order", value="as given")
+    request(lesson, "choose", name="order", value=offered(lesson, "as given"))
     assert lesson.trace.setting.root == 0
 
 

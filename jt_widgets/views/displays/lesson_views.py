@@ -7,7 +7,6 @@ from typing import Literal, NotRequired, TypeAlias, TypedDict
 from jt_widgets.structure import STRATEGIES
 from jt_widgets.teaching import Trace
 from jt_widgets.teaching.formula import Formula, Math, pieces
-from jt_widgets.teaching.lessons import algorithms_for
 from jt_widgets.teaching.lessons.elimination import VariableElimination
 from jt_widgets.teaching.lessons.separation import Separation
 from jt_widgets.teaching.named_table import NamedTable
@@ -29,8 +28,6 @@ MOST_INPUTS = 8
 _MOST_LISTED = 300
 # In characters: what a narrow lesson has room for. The browser breaks lines between a formula's pieces.
 _WIDEST_PIECE = 32
-GIVEN_ORDER = "as given"
-DEFAULT_ORDER = "cheapest"
 
 Choosable: TypeAlias = Literal["order", "root", "target"]
 Choice: TypeAlias = int | str | list[str] | None
@@ -66,14 +63,15 @@ class Outline(TypedDict):
     isExercise: bool
 
 
-def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
+def outline(trace: Trace, is_exercise: bool) -> Outline:
+    """The outline of one run, which offers no other algorithm, order, root or target."""
     phases, start = [], 0
     for title, cues in groupby(trace.cues, lambda cue: cue.phase):
         phases.append(Phase(title=title, start=start, stop=(start := start + len(list(cues)))))
     return {
         "algorithm": trace.algorithm,
-        "algorithms": [(name, kind.title) for name, kind in algorithms_for(trace.setting.network).items()],
-        "choosers": [_chooser(trace, option, has_given_order) for option in trace.narration.options],
+        "algorithms": [(trace.algorithm, trace.narration.title)],
+        "choosers": [],
         "findings": trace.findings,
         "hasExercises": trace.narration.has_exercises,
         "isExercise": is_exercise,
@@ -83,13 +81,15 @@ def outline(trace: Trace, has_given_order: bool, is_exercise: bool) -> Outline:
     }
 
 
-def _chooser(trace: Trace, option: str, has_given_order: bool) -> Chooser:
+def chooser(trace: Trace, option: str, given_order: list[str] | None) -> Chooser:
     setting = trace.setting
     choices: list[tuple[Choice, str]] = [(name, name) for name in setting.names]
     chosen: Choice
     if option == "order":
-        choices = [(name, name) for name in [*[GIVEN_ORDER] * has_given_order, DEFAULT_ORDER, *STRATEGIES]]
-        chosen = GIVEN_ORDER if isinstance(setting.order, tuple) else setting.order or DEFAULT_ORDER
+        choices = [(None, "cheapest"), *((name, name) for name in STRATEGIES)]
+        if given_order is not None:
+            choices.insert(0, (given_order, "as given"))
+        chosen = list(setting.order) if isinstance(setting.order, tuple) else setting.order
     elif option == "root":
         choices = [(n, f"{clique_name(n)}: {', '.join(c)}") for n, c in enumerate(setting.tree.cliques)]
         chosen = setting.root

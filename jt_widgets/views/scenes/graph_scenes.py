@@ -147,7 +147,6 @@ def _monitor(variable: Variable, title: str, x: float, y: float) -> Box:
     }
     if variable.role != "chance":
         box["role"] = variable.role
-        box["states"] = list(variable.states) if variable.role == "decision" else []
     elif has_number_line(variable.states):
         box["numberLine"] = number_line(variable.states, bool(variable.equation))
     return box
