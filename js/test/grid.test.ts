@@ -1,8 +1,9 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
 import { h, render } from "preact";
-import type { PaneMessages, SheetData } from "#messages";
-import { blockOf, headings, rowCount, stepFrom } from "../src/workbench/table/sheet";
+import type { PaneMessages } from "#messages";
+import { cellsOf, statesAt } from "../src/ui/table-cells";
+import { blockOf, stepFrom } from "../src/workbench/table/sheet";
 import { useEntries } from "../src/workbench/table/typed-cells";
 import { standIn } from "./stand-in";
 
@@ -39,13 +40,12 @@ test("a selection is the same block from either corner", () => {
 });
 
 test("rows run through the parents' states, the last parent fastest", () => {
-  const axes = [
-    { name: "A", labels: ["a0", "a1"] },
-    { name: "B", labels: ["b0", "b1", "b2"] },
+  const labels = [
+    ["a0", "a1"],
+    ["b0", "b1", "b2"],
   ];
-  const [sheet, root] = [{ axes }, { axes: axes.slice(2) }] as [SheetData, SheetData];
-  deepEqual([rowCount(sheet), headings(sheet, 1), headings(sheet, 5)], [6, ["a0", "b1"], ["a1", "b2"]]);
-  deepEqual([rowCount(root), headings(root, 0)], [1, []]);
+  deepEqual([cellsOf(labels), statesAt(1, labels), statesAt(5, labels)], [6, ["a0", "b1"], ["a1", "b2"]]);
+  deepEqual([cellsOf([]), statesAt(0, [])], [1, []]);
 });
 
 const CELL = { row: 2, column: 1 };

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 CHANGE_KINDS: dict[str, ChangeKind] = {
     **dict.fromkeys(("add_variable", "add_state", "add_link", "add_factor", "paste_variables"), "building"),
     **dict.fromkeys(("rename", "rename_state", "move", "nudge", "move_state", "move_parent"), "building"),
-    **dict.fromkeys(("fill_cells", "complement", "normalise", "choose_outcome"), "building"),
-    **dict.fromkeys(("set_rank_weight", "set_rank_spread"), "building"),
+    **dict.fromkeys(
+        ("fill_cells", "complement", "normalise", "choose_outcome", "set_rank_number"), "building"
+    ),
     **dict.fromkeys(("undo", "redo"), "undoing"),
     **dict.fromkeys(("answer_draft", "learn_table"), "opening"),
     "open_upload": "uploading",

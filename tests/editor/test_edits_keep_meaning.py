@@ -334,7 +334,7 @@ def test_the_workbench_asks_for_a_scale_too():
     with pytest.raises(jt.ModelError, match="which end"):
         driver.set_ranked(name="Work", order=[])
     driver.set_ranked(name="Work", order=[["Work", QUALITY[::-1]]])
-    driver.set_rank_spread(name="Work", text="0")
+    driver.set_rank_number(name="Work", parent=None, text="0")
     assert driver.grid("Work")[2] == pytest.approx([1, 0, 0])
 
 

@@ -267,8 +267,8 @@ def test_copies_keep_values_and_equations():
 def test_a_ranked_node_takes_typed_weights_and_shows_its_order():
     driver = weighed(states=["high", "medium", "low"])
     driver.set_table_kind(name="Sick", kind="ranked")
-    driver.set_rank_weight(name="Sick", parent="Mass", text="−1,5")
-    driver.set_rank_spread(name="Sick", text="0")
+    driver.set_rank_number(name="Sick", parent="Mass", text="−1,5")
+    driver.set_rank_number(name="Sick", parent=None, text="0")
     assert [(each["name"], each["number"], each["order"]) for each in driver.read_ranks(name="Sick")] == [
         ("Mass", "-1.5", ["low", "medium", "high"]),
         ("Sick", "0", ["no", "yes"]),

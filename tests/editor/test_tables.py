@@ -126,7 +126,8 @@ def test_noisy_or_has_one_weight_per_cause_and_is_found_in_a_table():
     noisy = binary_network("A=.5; B=.5; C|A,B=0,0,0,0").with_table("C", rule)
     driver = Driver(noisy.with_table("C", noisy["C"].table))
     driver.set_noisy(name="C", ranking=["y", "n"], off=[["A", "n"], ["B", "n"]])
-    assert driver.read_table(table="C")["axes"] == [{"name": "Cause", "labels": ["A = y", "B = y", "Leak"]}]
+    sheet = driver.read_table(table="C")
+    assert (sheet["axes"], sheet["labels"]) == (["Cause"], [["A = y", "B = y", "Leak"]])
     assert driver.grid("C") == [[0.8], [0.4], [pytest.approx(0.1)]]
     driver.type("C", 1, 0, "50%")
     assert driver.network["C"].table[0, 0, 0] == pytest.approx(1 - 0.2 * 0.5 * 0.9)
@@ -216,7 +217,7 @@ def test_the_editor_asks_for_an_off_state_and_lets_it_change():
     with pytest.raises(RequestError, match="choose again"):
         driver.set_noisy(name="Sun", ranking=["yes", "no"], off=[])
     driver.set_noisy(name="Sun", ranking=["yes", "no"], off=[["Season", "winter"]])
-    assert driver.read_table(table="Sun")["axes"][0]["labels"] == [
+    assert driver.read_table(table="Sun")["labels"][0] == [
         "Season = spring",
         "Season = summer",
         "Leak",

@@ -32,12 +32,8 @@ export function Fallbacks(): VNode {
       {offer && (
         <div class="jt-choices">
           <span>Exact:</span>
-          {choice(
-            "conditioning",
-            offer.conditioning.text,
-            !offer.conditioning.isPossible && fallback !== "conditioning",
-          )}
-          <span class="jt-hint">{offer.conditioning.text}</span>
+          {choice("conditioning", offer.conditioning, !offer.canCondition && fallback !== "conditioning")}
+          <span class="jt-hint">{offer.conditioning}</span>
           <LinkButton onClick={() => bench.select(offer.worstClique)}>
             Show the worst clique ({offer.worstCells} cells)
           </LinkButton>

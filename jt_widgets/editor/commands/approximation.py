@@ -17,20 +17,15 @@ from jt_widgets.support.progress import Stopped
 from jt_widgets.views.solved_document import CONDITIONING
 
 
-class Conditioning(TypedDict):
-    """What conditioning would take, or why it is out of reach."""
-
-    text: str
-    isPossible: bool
-
-
 class Offer(TypedDict):
     """The choices for a model that is too large, with the clique that makes it so."""
 
     worstClique: tuple[str, ...]
     worstCells: str
     methods: list[tuple[str, str]]
-    conditioning: Conditioning
+    # What conditioning would take, or why it is out of reach.
+    conditioning: str
+    canCondition: bool
 
 
 @REQUESTS.add
@@ -38,28 +33,27 @@ def list_fallbacks(editor: Editor) -> Offer:
     """The ways to answer a model whose tree does not fit."""
     tree = editor.solution.tree
     cells, clique = max(zip(tree.sizes, tree.cliques, strict=True), default=(0, ()))
+    conditioning, can_condition = _conditioning(editor)
     return {
         "worstClique": clique,
         "worstCells": count(cells),
         "methods": [(name, METHODS[name]) for name in methods_for(editor.network)],
-        "conditioning": _conditioning(editor),
+        "conditioning": conditioning,
+        "canCondition": can_condition,
     }
 
 
-def _conditioning(editor: Editor) -> Conditioning:
+def _conditioning(editor: Editor) -> tuple[str, bool]:
     # The estimate takes a search, which should not hold up each click on an approximation.
     if editor.solution.fallback in METHODS:
-        return {"text": "Switch the method off for an estimate.", "isPossible": False}
+        return "Switch the method off for an estimate.", False
     try:
         effort = editor.solution.tree.effort(editor.document.evidence)
     except Stopped:
-        return {"text": "The estimate was stopped.", "isPossible": True}
+        return "The estimate was stopped.", True
     if effort is None:
-        return {"text": f"Out of reach within {duration(DEFAULT_WORK_LIMIT)}.", "isPossible": False}
-    return {
-        "text": f"{count(effort.slices)} slices, about {duration(effort.seconds)} for each click.",
-        "isPossible": True,
-    }
+        return f"Out of reach within {duration(DEFAULT_WORK_LIMIT)}.", False
+    return f"{count(effort.slices)} slices, about {duration(effort.seconds)} for each click.", True
 
 
 @REQUESTS.add

@@ -142,24 +142,17 @@ def _ranked_or_new(node: Node) -> Ranked:
 
 
 @REQUESTS.edit
-def set_rank_weight(editor: Editor, name: str, parent: str, text: str) -> None:
-    rule = _ranked(editor, name)
-    if parent not in rule.weights:
-        raise RequestError(say("{} is not a parent of {} any more.", named(parent), named(name)))
-    weights = {**rule.weights, parent: text}
-    editor.edit(editor.network.with_table(name, Ranked(weights, rule.spread, rule.order)))
-
-
-@REQUESTS.edit
-def set_rank_spread(editor: Editor, name: str, text: str) -> None:
-    rule = _ranked(editor, name)
-    editor.edit(editor.network.with_table(name, Ranked(rule.weights, text, rule.order)))
-
-
-def _ranked(editor: Editor, name: str) -> Ranked:
+def set_rank_number(editor: Editor, name: str, parent: str | None, text: str) -> None:
+    """Set a parent's weight, or with no parent the node's spread."""
     if not isinstance(rule := node_of(editor, name).rule, Ranked):
         raise RequestError(say("{} is not a ranked node any more.", named(name)))
-    return rule
+    if parent is None:
+        changed = Ranked(rule.weights, text, rule.order)
+    elif parent in rule.weights:
+        changed = Ranked({**rule.weights, parent: text}, rule.spread, rule.order)
+    else:
+        raise RequestError(say("{} is not a parent of {} any more.", named(parent), named(name)))
+    editor.edit(editor.network.with_table(name, changed))
 
 
 def node_of(editor: Editor, name: str) -> Node:

@@ -13,7 +13,6 @@ from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.io.sheets import sheet_of
 from jt_widgets.io.tables.pasted import Cells, block_text, parse_block, parse_cell
 from jt_widgets.model.rules.rule import Entry
-from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError, RequestError
 from jt_widgets.support.numbers import parse_number
 from jt_widgets.support.table_checks import normalised_rows
@@ -25,13 +24,6 @@ _CASES_LOST = "No cases stand behind a row that is typed over. Give it some in C
 Block: TypeAlias = tuple[int, int, int, int]
 
 
-class SheetAxis(TypedDict):
-    """A variable along the rows of the table editor, with the labels of its states."""
-
-    name: str
-    labels: tuple[str, ...]
-
-
 class SheetData(TypedDict):
     """A table for the browser. `values` is base64 of float64 rows; `unfinished` has invalid rows' sums.
 
@@ -41,7 +33,9 @@ class SheetData(TypedDict):
     kind: str
     subject: str
     layout: str
-    axes: list[SheetAxis]
+    # The variables along the rows, and the labels of each one's states.
+    axes: list[str]
+    labels: list[tuple[str, ...]]
     columns: tuple[str, ...]
     values: str
     unfinished: list[tuple[int, float]]
@@ -115,9 +109,10 @@ def read_table(editor: Editor, table: str | int) -> SheetData:
         "kind": sheet.kind,
         "subject": sheet.subject,
         "layout": sheet.layout,
-        "axes": [{"name": name, "labels": labels} for name, labels in sheet.axes.items()],
+        "axes": list(sheet.axes),
+        "labels": list(sheet.axes.values()),
         "columns": sheet.columns,
-        "values": _encoded(grid.shown),
+        "values": b64encode(grid.shown.astype("<f8").tobytes()).decode(),
         "unfinished": [(row, sum(values)) for row, values in grid.unfinished.items()],
         "unfilled": list(grid.unfilled) if len(grid.shown) else [],
         "cases": [] if grid.counts is None else grid.counts.sum(axis=1).round(9).tolist(),
@@ -131,10 +126,6 @@ def read_table(editor: Editor, table: str | int) -> SheetData:
 def work_out_table(editor: Editor, table: str) -> None:
     """Have `read_table` give an equation's numbers, until the model changes."""
     drawn_table(node_of(editor, table))
-
-
-def _encoded(numbers: Array) -> str:
-    return b64encode(numbers.astype("<f8").tobytes()).decode()
 
 
 @REQUESTS.add

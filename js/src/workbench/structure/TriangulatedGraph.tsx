@@ -132,13 +132,7 @@ function OrderComparison({ costs, isOwn }: { costs: Costs; isOwn: boolean }): VN
     <div class={`jt-result ${isStale || costs.isStale ? "is-stale" : ""}`}>
       <Table label="Orders compared" headings={["order", "width", "fill-ins", "cells"]}>
         {costs.value && row(isOwn ? "yours, completed" : "in use", costs.value[1])}
-        {rivals?.heuristics.map(([name, cost]) => row(name, cost, name))}
-        {rivals &&
-          row(
-            rivals.isProven ? "least width (proven)" : `narrowest found (at least ${rivals.lowerBound})`,
-            rivals.narrowest,
-            rivals.order,
-          )}
+        {rivals?.map(([title, cost, order]) => row(title, cost, order))}
       </Table>
     </div>
   );

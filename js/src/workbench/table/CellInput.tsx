@@ -2,17 +2,14 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { range } from "../../ui/basics";
 import { focused } from "../../ui/focus";
+import { cellsOf } from "../../ui/table-cells";
 import { useBench } from "../bench";
-import { blockOf, type Cell, rowCount, type Selection, type SheetData, stepFrom } from "./sheet";
-import type { Send, useEntries } from "./typed-cells";
+import { blockOf, type Cell, type Editing, type Send, stepFrom } from "./sheet";
+import type { useEntries } from "./typed-cells";
 
-interface Props {
+interface Props extends Editing {
   label: string;
   place: Record<string, string>;
-  sheet: SheetData;
-  selection: Selection;
-  select(selection: Selection): void;
-  send: Send;
   entries: ReturnType<typeof useEntries>;
   valueAt(cell: Cell): number;
   textAt(cell: Cell): string;
@@ -31,7 +28,7 @@ export function CellInput(props: Props): VNode {
   const columnBeforeTabs = useRef<number | null>(null);
   const [, redraw] = useState({});
   const { active } = selection;
-  const [rows, columns, block] = [rowCount(sheet), sheet.columns.length, blockOf(selection)];
+  const [rows, columns, block] = [cellsOf(sheet.labels), sheet.columns.length, blockOf(selection)];
   const canEdit = bench.canEdit.value && sheet.entry !== "computed";
 
   const commit = (): void => {

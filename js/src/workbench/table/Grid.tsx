@@ -6,19 +6,11 @@ import { clamp, range, total } from "../../ui/basics";
 import { drag } from "../../ui/drag";
 import { followSizes } from "../../ui/in-view";
 import { short } from "../../ui/numerals";
+import { cellsOf, statesAt } from "../../ui/table-cells";
 import { useBench } from "../bench";
 import { CellInput } from "./CellInput";
-import {
-  blockOf,
-  type Cell,
-  headings,
-  rowCount,
-  type Selection,
-  type SheetData,
-  squeezed,
-  within,
-} from "./sheet";
-import { type Send, useEntries } from "./typed-cells";
+import { blockOf, type Cell, type Editing, squeezed, within } from "./sheet";
+import { useEntries } from "./typed-cells";
 
 const ROW = 24;
 const SPARE_ROWS = 8;
@@ -28,24 +20,17 @@ const SUM_WIDTH = 70;
 /** A row with fewer cases than this is marked. */
 export const FEW_CASES = 10;
 
-interface Props {
-  sheet: SheetData;
-  isStale: boolean;
-  selection: Selection;
-  select(selection: Selection): void;
-  send: Send;
-}
-
 /** A table as a spreadsheet. Only the rows in view exist, so a table of any length scrolls alike. */
-export function Grid({ sheet, isStale, selection, select, send }: Props): VNode {
+export function Grid({ isStale, ...editing }: Editing & { isStale: boolean }): VNode {
+  const { sheet, selection, select, send } = editing;
   const bench = useBench();
   const scroller = useRef<HTMLDivElement>(null);
   const [seen, setSeen] = useState({ first: 0, last: 40, width: 400 });
   const values = useMemo(() => floats(fromBase64(sheet.values)), [sheet.values]);
   const sums = useMemo(() => new Map(sheet.unfinished), [sheet.unfinished]);
   const unfilled = useMemo(() => new Set(sheet.unfilled), [sheet.unfilled]);
-  const { axes, columns, cases } = sheet;
-  const rows = rowCount(sheet);
+  const { axes, labels, columns, cases } = sheet;
+  const rows = cellsOf(labels);
   const { active } = selection;
   const [top, left, bottom, right] = blockOf(selection);
   const { digits } = roleOf(bench.box(sheet.subject));
@@ -61,7 +46,7 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
   );
   // Headings wrap until two columns of numbers fit. Only if not even one does, the parents' scroll away.
   const [room, inView] = [seen.width, Math.min(2, columns.length)];
-  const wanted = axes.map(({ name, labels }) => widthFor([bench.title(name), ...labels], 48, 170));
+  const wanted = axes.map((name, axis) => widthFor([bench.title(name), ...(labels[axis] ?? [])], 48, 170));
   const cellWidth = total(wanted) + inView * fullCell > room ? leastCell : fullCell;
   const labelWidths = squeezed(wanted, room - inView * cellWidth, LEAST_LABEL);
   const labelsWidth = total(labelWidths);
@@ -132,8 +117,8 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
       class={`${sums.has(index) ? "is-unfinished" : unfilled.has(index) ? "is-unfilled" : ""} ${isThin(index) ? "is-thin" : ""}`}
       style={{ top: `${(index + 1) * ROW}px` }}
     >
-      {headings(sheet, index).map((label, axis) => (
-        <th class={wrap(axis)} style={pin(axis)} scope="row" key={axes[axis]?.name} title={label}>
+      {statesAt(index, labels).map((label, axis) => (
+        <th class={wrap(axis)} style={pin(axis)} scope="row" key={axes[axis]} title={label}>
           {label}
         </th>
       ))}
@@ -155,7 +140,7 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
     </tr>
   );
 
-  const given = headings(sheet, active.row).map((label, axis) => `${axes[axis]?.name} ${label}`);
+  const given = statesAt(active.row, labels).map((label, axis) => `${axes[axis]} ${label}`);
   return (
     <div class={`jt-scroller jt-grid is-${sheet.entry}`} ref={scroller} onScroll={look}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the input within does all this by keyboard. */}
@@ -175,7 +160,7 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
         <table aria-label={`Table of ${sheet.subject}`} aria-rowcount={rows + 1}>
           <thead>
             <tr aria-rowindex={1}>
-              {axes.map(({ name }, axis) => (
+              {axes.map((name, axis) => (
                 <th scope="col" class={wrap(axis)} style={pin(axis)} key={name} title={name}>
                   {bench.title(name)}
                 </th>
@@ -204,7 +189,7 @@ export function Grid({ sheet, isStale, selection, select, send }: Props): VNode 
             top: `${(active.row + 1) * ROW}px`,
             width: `${cellWidth}px`,
           }}
-          {...{ sheet, selection, select, send, entries, valueAt, textAt }}
+          {...{ ...editing, entries, valueAt, textAt }}
         />
       </div>
     </div>

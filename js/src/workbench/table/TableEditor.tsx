@@ -1,26 +1,25 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { SheetData } from "#messages";
 import { Button } from "../../ui/Button";
 import { range } from "../../ui/basics";
 import { Menu } from "../../ui/Menu";
 import { plural } from "../../ui/numerals";
+import { TextField } from "../../ui/TextField";
+import { cellsOf } from "../../ui/table-cells";
 import { useAnswer, useBench } from "../bench";
 import { showCopied } from "../Dialog";
-import { Cases } from "./Cases";
-import { Grid } from "./Grid";
+import { FEW_CASES, Grid } from "./Grid";
 import { RULES } from "./rules";
-import { blockOf, rowCount, type Selection, within } from "./sheet";
+import { blockOf, type Editing, type Selection, within } from "./sheet";
 
 /** The table of a node, by name, or a Markov network's factor, by index. */
 export function TableEditor({ name: table }: { name: string | number }): VNode {
   const bench = useBench();
   // Working a table out changes nothing, so it raises no revision.
   const [workedOut, setWorkedOut] = useState(0);
-  const {
-    value: sheet,
-    error,
-    isStale,
-  } = useAnswer("read_table", { table }, `${bench.kernel.revision.value} ${workedOut}`);
+  const version = `${bench.kernel.revision.value} ${workedOut}`;
+  const { value: sheet, error, isStale } = useAnswer("read_table", { table }, version);
   const [chosen, select] = useState<Selection>(() => {
     const cell = bench.wantedCell.peek() ?? { row: 0, column: 0 };
     bench.wantedCell.value = null;
@@ -28,13 +27,14 @@ export function TableEditor({ name: table }: { name: string | number }): VNode {
   });
   if (!sheet) return <p class="jt-form jt-hint">{error}</p>;
 
-  const [rows, columns] = [rowCount(sheet), sheet.columns.length];
+  const [rows, columns] = [cellsOf(sheet.labels), sheet.columns.length];
   const selection = {
     anchor: within(chosen.anchor, rows, columns),
     active: within(chosen.active, rows, columns),
   };
   const block = blockOf(selection);
   const send = bench.kernel.sender(() => ({ table, layout: sheet.layout }));
+  const editing: Editing = { sheet, selection, select, send };
   const unfinished = sheet.unfinished.map(([row]) => row);
   const drafted = Object.keys(RULES).find((key) => RULES[key]?.draft?.(bench, sheet.subject).value);
   const isWriting = sheet.rule && bench.canEdit.value && drafted;
@@ -42,13 +42,13 @@ export function TableEditor({ name: table }: { name: string | number }): VNode {
   const kind = isWriting || sheet.rule;
   const hasNumbers = sheet.entry === "distribution" && !isWriting;
   const rule = kind ? RULES[kind] : undefined;
+  const workOut = (): unknown =>
+    bench.kernel.do("work_out_table", { table: sheet.subject }).then(() => setWorkedOut(workedOut + 1));
 
   return (
     <>
       <div class="jt-strip">
-        {bench.canEdit.value && kind && (
-          <RuleChoice name={sheet.subject} present={sheet.rule} current={kind} />
-        )}
+        {bench.canEdit.value && kind && <RuleChoice sheet={sheet} current={kind} />}
         {bench.canEdit.value && hasNumbers && (
           <>
             <Button
@@ -82,31 +82,15 @@ export function TableEditor({ name: table }: { name: string | number }): VNode {
           </Button>
         ) : (
           !sheet.awaitsEquation && (
-            <Button
-              hint="Work out the probability of each state in each row"
-              onClick={() =>
-                bench.kernel
-                  .do("work_out_table", { table: sheet.subject })
-                  .then(() => setWorkedOut(workedOut + 1))
-              }
-            >
+            <Button hint="Work out the probability of each state in each row" onClick={workOut}>
               Show table
             </Button>
           )
         )}
       </div>
       {rule?.Settings && <rule.Settings name={sheet.subject} />}
-      {sheet.values && (
-        <Grid
-          key={sheet.layout}
-          sheet={sheet}
-          isStale={isStale}
-          selection={selection}
-          select={select}
-          send={send}
-        />
-      )}
-      {sheet.kind === "table" && hasNumbers && <Cases sheet={sheet} selection={selection} send={send} />}
+      {sheet.values && <Grid key={sheet.layout} isStale={isStale} {...editing} />}
+      {sheet.kind === "table" && hasNumbers && <Cases {...editing} />}
       {unfinished.length > 0 ? (
         <div class="jt-strip jt-unfinished" role="status">
           <span class="jt-spacer">
@@ -138,17 +122,30 @@ export function TableEditor({ name: table }: { name: string | number }): VNode {
   );
 }
 
-/** `current` differs from the node's `present` rule while another is being written. */
-function RuleChoice({
-  name,
-  present,
-  current,
-}: {
-  name: string;
-  present: string | null;
-  current: string;
-}): VNode {
+/** The field for the cases behind the selected rows, and how many rows rest on few. */
+function Cases({ sheet, selection, send }: Editing): VNode {
+  const thin = sheet.cases.filter((count) => count < FEW_CASES).length;
+  return (
+    <div class="jt-strip">
+      <span class="jt-item jt-cases-field" title="For error bars. A blank makes the whole table certain.">
+        Cases behind {sheet.cases.length ? "the selected rows" : "each row"}
+        <TextField
+          key={blockOf(selection).join()}
+          label="Cases"
+          value={`${sheet.cases[selection.active.row] ?? ""}`}
+          isReadOnly={!useBench().canEdit.value}
+          commit={(text) => send("set_experience", { block: blockOf(selection), text })}
+        />
+      </span>
+      {thin > 0 && <span class="jt-hint">{`${plural(thin, "row")} with under ${FEW_CASES}`}</span>}
+    </div>
+  );
+}
+
+/** `current` differs from the sheet's own rule while another is being written. */
+function RuleChoice({ sheet, current }: { sheet: SheetData; current: string }): VNode {
   const bench = useBench();
+  const { subject: name, rule: present } = sheet;
   const stateCount = bench.box(name)?.states?.length ?? 0;
 
   const kinds = Object.entries(RULES).filter(([, rule]) => stateCount || rule.needsNoStates);

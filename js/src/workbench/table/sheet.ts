@@ -1,9 +1,9 @@
 /** Rows, cells and the selection in a table that the kernel has laid out. */
-import type { SheetData } from "#messages";
+import type { PaneMessages, SheetData } from "#messages";
+import type { Sender } from "../../kernel/messages";
 import { clamp, total } from "../../ui/basics";
-import { cellsOf, statesAt } from "../../ui/table-cells";
 
-export type { SheetData };
+export type Send = Sender<PaneMessages, { table: string | number; layout: string }>;
 
 export interface Cell {
   row: number;
@@ -15,24 +15,20 @@ export interface Selection {
   active: Cell;
 }
 
+/** What the parts of the table editor share. */
+export interface Editing {
+  sheet: SheetData;
+  selection: Selection;
+  select(selection: Selection): void;
+  send: Send;
+}
+
 type Block = [top: number, left: number, bottom: number, right: number];
 
 export function blockOf({ anchor, active }: Selection): Block {
   const rows = [anchor.row, active.row];
   const columns = [anchor.column, active.column];
   return [Math.min(...rows), Math.min(...columns), Math.max(...rows), Math.max(...columns)];
-}
-
-export function rowCount({ axes }: SheetData): number {
-  return cellsOf(axes.map(({ labels }) => labels));
-}
-
-/** A row's label on each axis; the last axis varies fastest. */
-export function headings({ axes }: SheetData, row: number): string[] {
-  return statesAt(
-    row,
-    axes.map(({ labels }) => labels),
-  );
 }
 
 /** Widths that fit in `room` if they can. Each gives up the same share of what it has above `least`. */

@@ -1,9 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import type { PaneMessages } from "#messages";
-import type { Sender } from "../../kernel/messages";
-import type { Cell } from "./sheet";
-
-export type Send = Sender<PaneMessages, { table: string | number; layout: string }>;
+import type { Cell, Send } from "./sheet";
 
 interface Entered {
   text: string;

@@ -30,6 +30,14 @@ function Weights({ name }: { name: string }): VNode | null {
   if (!variables || !own) return null;
   const isReadOnly = !bench.canEdit.value;
   const reorder = (): void => bench.showDialog(<OrderDialog name={name} variables={variables} />);
+  const field = (label: string, value: string, parent: string | null): VNode => (
+    <TextField
+      label={label}
+      value={value}
+      isReadOnly={isReadOnly}
+      commit={(text) => bench.kernel.do("set_rank_number", { name, parent, text })}
+    />
+  );
   const order = ({ order }: RankedVariable): VNode => (
     <span class="jt-hint">{order.join(" < ") || "No order yet"}</span>
   );
@@ -38,23 +46,13 @@ function Weights({ name }: { name: string }): VNode | null {
       {variables.slice(0, -1).map((parent) => (
         <div key={parent.name}>
           <span>{bench.title(parent.name)}</span>
-          <TextField
-            label={`Weight of ${bench.title(parent.name)}`}
-            value={parent.number}
-            isReadOnly={isReadOnly}
-            commit={(text) => bench.kernel.do("set_rank_weight", { name, parent: parent.name, text })}
-          />
+          {field(`Weight of ${bench.title(parent.name)}`, parent.number, parent.name)}
           {order(parent)}
         </div>
       ))}
       <div>
         <strong title="The standard deviation, on a scale from 0 to 1">Spread</strong>
-        <TextField
-          label="Spread"
-          value={own.number}
-          isReadOnly={isReadOnly}
-          commit={(text) => bench.kernel.do("set_rank_spread", { name, text })}
-        />
+        {field("Spread", own.number, null)}
         <span class="jt-item">
           {order(own)}
           {!isReadOnly && <Button onClick={reorder}>Order…</Button>}
