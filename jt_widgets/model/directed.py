@@ -1,6 +1,5 @@
 """What Bayesian networks and influence diagrams share: nodes, arcs, and the edits of both."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from graphlib import CycleError as GraphCycle
@@ -9,7 +8,6 @@ from math import prod
 from typing import Any, Self, cast
 
 from jt_widgets.model.code import Call
-from jt_widgets.model.continuous import Continuous
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.factor import aligned
 from jt_widgets.model.family import Family
@@ -18,11 +16,10 @@ from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.numbers import bound_with_numbers, read_by_state, with_edges_cleared
 from jt_widgets.model.pieces import Piece
-from jt_widgets.model.restating import changes, loses_table, successors
+from jt_widgets.model.restating import changes, continued, loses_table, successors, warn_of_losses
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.sketch import as_nodes, as_sketch
 from jt_widgets.model.states import States
-from jt_widgets.model.variable import Variable
 from jt_widgets.support.arguments import one_or_more
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import CycleError, ModelError, TooLargeError
@@ -126,8 +123,8 @@ class DirectedNetwork(Network):
         if not isinstance(node, Node):
             raise ModelError(f"with_node takes a Node, not {node!r}.")
         network, remarks = self.redefined(node)
-        if remarks and (node.states.edges or not set(node.states) < set(self.states[node.name])):
-            warnings.warn(" ".join(remarks), stacklevel=2)
+        if remarks:
+            warn_of_losses(remarks, self[node.name].states, node.states)
         return network
 
     def redefined(self, node: Node) -> tuple[Self, list[str]]:
@@ -135,9 +132,9 @@ class DirectedNetwork(Network):
         name, old = node.name, self.states.get(node.name, node.states)
         if old == node.states:
             return self._replacing(node), []
-        new, sources = self._continued(self[name], node.states, successors(name, old, node.states))
+        new, sources = continued(self, name, node.states, successors(name, old, node.states))
         network = self._replacing(*self._following(name, new, sources), node.replace(states=new))
-        return network, list(changes(self, name, new, sources, is_redefined=True))
+        return network, list(changes(self, name, new, sources, redefined=name))
 
     def without_node(self, *names: object) -> Self:
         """Remove nodes. Their children lose them as parents, as in `without_edge`.
@@ -279,7 +276,7 @@ class DirectedNetwork(Network):
             raise ModelError(
                 f"The new order must list the parents of {node.name!r}: {listing(node.parents)}."
             )
-        return self._replacing(node.edited(parents={parent: self.states[parent] for parent in order}))
+        return self._replacing(node.edited(parents={parent: self[parent].states for parent in order}))
 
     def with_table(self, name: object, table: Table | Rule | None) -> Self:
         """Replace a node's table by anything that `Node` takes as one. Its rows then count as filled in.
@@ -349,16 +346,6 @@ class DirectedNetwork(Network):
             node.renamed({old: new}) if old in (node.name, *node.parents) else node for node in self.nodes
         ]
         return self._rebuilt(nodes, positions)
-
-    def _continued(
-        self, variable: Variable, states: Iterable[object], renamed: Mapping[Any, Any] | None
-    ) -> tuple[States, Sequence[int | None]]:
-        old = variable.states
-        is_read = old.edges and variable.name in read_by_state(self.nodes)
-        if is_read and isinstance(states, Continuous) and len(states) == 1:
-            # Values beyond the range counted to the end intervals already.
-            return Continuous([None, *old.edges[1:-1], None], unit=states.unit), range(len(old))
-        return super()._continued(variable, states, renamed)
 
     def _following(self, name: str, states: States, sources: Sequence[int | None]) -> Iterator[Node]:
         """The children of a variable, once it has these states."""

@@ -12,7 +12,7 @@ from jt_widgets.model.monitor_size import STRIP_HEIGHT
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.previous import Previous, at_step, variable_and_lag, variable_and_step, variable_of
-from jt_widgets.model.printing import tables_text
+from jt_widgets.model.restating import changes, continued, successors
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.model.simulated_series import SimulatedSeries, trial_states, with_shared_intervals
@@ -169,13 +169,8 @@ class DynamicNetwork(DirectedNetwork):
         return tuple((parent, child, lag) for (parent, lag), child in found if lag)
 
     @cached_property
-    def unfilled(self) -> tuple[str, ...]:
-        """The nodes, of `start` too, whose tables have numbers that nobody gave."""
-        return tuple(name for name in self.template.unfilled if not variable_and_lag(name)[1])
-
-    @cached_property
-    def is_exact(self) -> bool:
-        return self.template.is_exact
+    def all_nodes(self) -> tuple[Node, ...]:
+        return tuple(node for node in self.template.nodes if not variable_and_lag(node.name)[1])
 
     @cached_property
     def titles(self) -> Titles:
@@ -317,9 +312,11 @@ class DynamicNetwork(DirectedNetwork):
     def redefined(self, node: Node) -> tuple[Self, list[str]]:
         if node.name not in self.template:
             return self._rebuilt([*self.nodes, node], self.start, self.constant, self.positions), []
-        network, remarks = self, list[str]()
-        if node.states != self[node.name].states:
-            network, remarks = self.restated(node.name, node.states)
+        network, remarks, name = self, list[str](), variable_of(node.name)
+        if node.states != (old := self.states[name]):
+            new, sources = continued(self, name, node.states, successors(name, old, node.states))
+            network = self._restated(name, new, sources)
+            remarks = list(changes(self, name, new, sources, redefined=node.name))
         return self._of(network._with_roots(node.parents).redefined(node)[0]), remarks
 
     def without_node(self, *names: object) -> Self:
@@ -403,10 +400,6 @@ class DynamicNetwork(DirectedNetwork):
         return set(self.constant) == set(other.constant) and self.template == other.template
 
     __hash__ = DirectedNetwork.__hash__
-
-    def __str__(self) -> str:
-        nodes = [node for node in self.template.nodes if not variable_and_lag(node.name)[1]]
-        return tables_text(repr(self), nodes, ())
 
 
 def _renamed_start(node: Node, name: str, states: States, of: Mapping[str, States]) -> Node:

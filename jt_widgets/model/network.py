@@ -1,6 +1,5 @@
 """The base of every kind of model: what Bayesian networks, Markov networks and influence diagrams share."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,10 +15,10 @@ from jt_widgets.model.factor import Factor
 from jt_widgets.model.node import Node
 from jt_widgets.model.pieces import Piece
 from jt_widgets.model.printing import tables_text
-from jt_widgets.model.restating import changes, respelt, successors
+from jt_widgets.model.restating import changes, continued, successors, warn_of_losses
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.states import States
-from jt_widgets.model.variable import Role, Variable, as_states
+from jt_widgets.model.variable import Role, Variable
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.display import Displayable
 from jt_widgets.support.errors import ModelError, UnknownVariableError
@@ -117,6 +116,11 @@ class Network(Immutable, Displayable, ABC):
         own = (Factor.of_checked(node.scope, node.table, self.states) for node in self.having("chance"))
         return (*own, *self.free_factors)
 
+    @property
+    def all_nodes(self) -> tuple[Node, ...]:
+        """Its `nodes`, and with time those of the first steps too, under names such as "Rain[0]"."""
+        return self.nodes
+
     def variable_of(self, name: str) -> str:
         """The variable that a name is about. With time, "Rain[t-1]" and "Rain[3]" are about Rain."""
         return name
@@ -194,12 +198,12 @@ class Network(Immutable, Displayable, ABC):
     @cached_property
     def unfilled(self) -> tuple[str, ...]:
         """The names of the nodes whose tables have numbers that nobody gave. See `Node.unfilled_rows`."""
-        return tuple(node.name for node in self.nodes if node.unfilled_rows)
+        return tuple(node.name for node in self.all_nodes if node.unfilled_rows)
 
     @cached_property
     def is_exact(self) -> bool:
         """Whether its tables are the whole of it, so that inference on them is exact."""
-        equations = (node.equation for node in self.nodes)
+        equations = (node.equation for node in self.all_nodes)
         return not self.untabulated and all(own.integrated.is_exact for own in equations if own)
 
     def check_full_tables(self) -> None:
@@ -348,33 +352,16 @@ class Network(Immutable, Displayable, ABC):
         [0.99, 0.01]
         """
         network, remarks = self.restated(name, states, renamed)
-        old, new = self[name].states, network[name].states
-        if remarks and (new.edges or not set(new) < set(old)):
-            warnings.warn(" ".join(remarks), stacklevel=2)
+        warn_of_losses(remarks, self[name].states, network[name].states)
         return network
 
     def restated(
         self, name: object, states: Iterable[object], renamed: Mapping[Any, Any] | None = None
     ) -> tuple[Self, list[str]]:
         """What `with_states` gives, and in place of its warning a sentence for each change."""
-        name = self[name].name
-        new, sources = self._continued(self[name], states, renamed)
+        name = self.variable_of(self[name].name)
+        new, sources = continued(self, name, states, renamed)
         return self._restated(name, new, sources), list(changes(self, name, new, sources))
-
-    def _continued(
-        self, variable: Variable, states: Iterable[object], renamed: Mapping[Any, Any] | None
-    ) -> tuple[States, Sequence[int | None]]:
-        """A variable's new states, and the place that each had before."""
-        new = as_states(states, variable.name)
-        names = {variable.state(old): str(to) for old, to in (renamed or {}).items()}
-        alike = respelt(variable.name, variable.states, new)
-        names = {old: to for old, to in alike.items() if to not in names.values()} | names
-        old_index = {state: i for i, state in enumerate(variable.states) if state not in names}
-        old_index |= {to: variable.states.index(old) for old, to in names.items()}
-        sources = [old_index.get(state) for state in new]
-        if not isinstance(states, States):
-            new = variable.states.relisted(new, sources)
-        return new, sources
 
     def with_title(self, title: str, note: str | None = None) -> Self:
         """The same network under a title, which is put on one line. Its note stays unless one is given.
@@ -463,7 +450,7 @@ class Network(Immutable, Displayable, ABC):
         return hash(frozenset(self.states.items()))
 
     def __str__(self) -> str:
-        return tables_text(repr(self), self.nodes, self.free_factors)
+        return tables_text(repr(self), self.all_nodes, self.free_factors)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self):,} variables, {len(self.edges):,} edges>"

@@ -63,6 +63,35 @@ def test_edits_reach_every_step():
     assert list(seasons.without_node("Wet")) == ["Umbrella", "Season"]
 
 
+@pytest.mark.parametrize("name", ["Rain", "Rain[0]"])
+def test_a_node_with_renamed_states_keeps_the_other_tables(name):
+    model = umbrella().with_table("Rain[0]", [0.2, 0.8])
+    node = jt.Node(name, ["wet", "dry"], model[name].parents, model[name].table)
+    assert model.with_node(node) == model.with_states(name, node.states, {"yes": "wet", "no": "dry"})
+    assert model.with_node(node)["Umbrella"].table.tolist() == CARRIES
+
+
+def test_numbers_that_are_lost_at_other_steps_are_told():
+    model = jt.DynamicNetwork("A[t-1] -> A; A[t-1] -> B", tables={"B": CARRIES, "A[0]": [0.2, 0.8]})
+    with pytest.warns(UserWarning, match=r"for 'no' are gone from the tables of 'B', 'A\[0\]'"):
+        model.with_states("A", ["yes", "maybe"])
+
+
+def test_a_number_keeps_the_edges_that_the_next_step_reads():
+    model = jt.DynamicNetwork(
+        [jt.Node("A", jt.Intervals([0, 1, 2])), jt.Node("B", YES_NO, ["A[t-1]"], MOVES)]
+    )
+    continuous, _ = model.restated("A", jt.Continuous())
+    assert continuous.states["A"].edges == (-np.inf, 1, np.inf)
+    assert continuous["B"].table.tolist() == MOVES
+
+
+def test_a_parent_at_an_earlier_step_can_be_moved():
+    rows = np.array([MOVES, CARRIES])
+    model = jt.DynamicNetwork("A[t-1] -> A <- B", tables={"A": rows}).with_parent_order("A", ["B", "A[t-1]"])
+    assert np.array_equal(model["A"].table, rows.swapaxes(0, 1))
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
