@@ -46,10 +46,6 @@ class Decision(Node):
             raise ModelError(say(cause, named(self.name)))
 
     @property
-    def conditions(self) -> tuple[str, ...]:
-        return ()
-
-    @property
     def scope(self) -> tuple[str, ...]:
         return ()
 

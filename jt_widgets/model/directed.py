@@ -23,7 +23,6 @@ from jt_widgets.model.states import States
 from jt_widgets.support.arguments import one_or_more
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import CycleError, ModelError, TooLargeError
-from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.support.labelled import Table
 from jt_widgets.support.messages import named, say, titled, together
 from jt_widgets.support.names import as_names, listing, suggestion, variable_listing
@@ -34,6 +33,7 @@ class DirectedNetwork(Network):
     """A directed acyclic graph of nodes: the base of `BayesianNetwork` and `InfluenceDiagram`."""
 
     is_directed, log_total = True, 0.0
+    _variables: Mapping[str, Node]
 
     def __init__(
         self,
@@ -44,9 +44,8 @@ class DirectedNetwork(Network):
         title: str = "",
         note: str = "",
     ) -> None:
-        self._set_title(title, note)
         nodes = as_nodes(nodes, {} if tables is None else tables, type(self).__name__)
-        self._set_variables(nodes, positions)
+        self._set_basics(nodes, positions, title, note)
         self._set(nodes=tuple(nodes))
         self._check_roles()
         for node in nodes:
@@ -65,9 +64,9 @@ class DirectedNetwork(Network):
 
     def _with_numbers(self) -> list[Node]:
         """Its nodes, bound, once each `Continuous` one has its intervals."""
-        bound, real_valued, untabulated = bound_with_numbers([self[name] for name in self.topological_order])
-        states = FrozenDict({name: bound[name].states for name in self})
-        self._set(states=states, real_valued=real_valued, untabulated=untabulated)
+        bound, real_valued, untabulated = bound_with_numbers(self)
+        self._set_variables([bound[name] for name in self])
+        self._set(real_valued=real_valued, untabulated=untabulated)
         for name, node in bound.items():
             if node.equation and untabulated.intersection(node.equation.term.number_parents) & real_valued:
                 bound[name] = node.with_bound_rule(node.equation.within(self))
@@ -99,10 +98,6 @@ class DirectedNetwork(Network):
 
     def check_full_tables(self) -> None:
         _check_made_size(node.family for node in self.nodes if _is_made(node))
-
-    @property
-    def edges(self) -> tuple[tuple[str, str], ...]:
-        return self.arcs
 
     def ancestral_set(self, names: Iterable[str]) -> set[str]:
         found = set(names)
@@ -143,8 +138,7 @@ class DirectedNetwork(Network):
         ()
         """
         gone = {self[name].name for name in names}
-        nodes = [_without_parents(node, gone) for node in self.nodes if node.name not in gone]
-        return self._rebuilt(nodes, self._positions_without(gone))
+        return self._rebuilt(_without_parents(node, gone) for node in self.nodes if node.name not in gone)
 
     def with_edge(self, a: object, b: object) -> Self:
         """Make `a` the last parent of `b`, whose rows repeat for each state of `a`.
@@ -241,10 +235,10 @@ class DirectedNetwork(Network):
         ((('rain', 'wet'),), ())
         """
         stated = {tuple(end.name for end in self._arc(*arc)) for arc in as_sketch(arcs).links}
-        return self._marked(
+        return self._with_nodes(
             node.replace(unstated_parents=[p for p in node.unstated_parents if (p, node.name) not in stated])
             for node in self.nodes
-            if node.unstated_parents
+            if any((parent, node.name) in stated for parent in node.unstated_parents)
         )
 
     def with_unmeasured(self, names: Iterable[object]) -> Self:
@@ -257,12 +251,7 @@ class DirectedNetwork(Network):
         for name in wanted:
             self.require(name, "chance", "and only a chance node can be unmeasured.")
         changed = wanted.symmetric_difference(self.unmeasured)
-        return self._marked(self[name].replace(unmeasured=name in wanted) for name in changed)
-
-    def _marked(self, nodes: Iterable[Node]) -> Self:
-        """The network with nodes that differ in their `causal_marks` alone, so that all intervals stay."""
-        changed = [node for node in nodes if node.causal_marks != self[node.name].causal_marks]
-        return self._rebuilt(self._nodes_with(changed), self.positions) if changed else self
+        return self._with_nodes(self[name].replace(unmeasured=name in wanted) for name in changed)
 
     def with_parent_order(self, name: object, parents: Iterable[object]) -> Self:
         """Reorder a node's parents, and the axes of its table with them.
@@ -299,7 +288,7 @@ class DirectedNetwork(Network):
         """
         forced = [self[name].forced(state) for name, state in checked_evidence(self, interventions).items()]
         # The intervals that show each number stay, so that the two networks can be compared.
-        return self._rebuilt(self._nodes_with(forced), self.positions) if forced else self
+        return self._with_nodes(forced)
 
     def code(self) -> Call:
         # Edges are left out where the network would pick the same ones again.
@@ -308,11 +297,6 @@ class DirectedNetwork(Network):
         same = [name for name in free if picked[name] == self.states[name]]
         nodes = [node.code() for node in with_edges_cleared(self.nodes, same)]
         return Call(type(self).__name__, [nodes], self._code_options)
-
-    def _blank_graph(self) -> Any:
-        import networkx
-
-        return networkx.DiGraph()
 
     def _arc(self, a: object, b: object) -> tuple[Node, Node]:
         parent, child = self[a], self[b]
@@ -336,16 +320,18 @@ class DirectedNetwork(Network):
         for name in self.topological_order:
             changed.update([] if changed.isdisjoint(self[name].parents) else [name])
         changed |= read_by_state(self[n.name] for n in nodes if n.name in self and not self[n.name].equation)
-        return self._rebuilt(with_edges_cleared(self._nodes_with(nodes), changed), self.positions)
+        return self._with_nodes(nodes, cleared=changed)
 
-    def _nodes_with(self, nodes: Iterable[Node]) -> list[Node]:
-        return list({node.name: node for node in (*self.nodes, *nodes)}.values())
+    def _with_nodes(self, nodes: Iterable[Node], cleared: Iterable[str] = ()) -> Self:
+        """The network with these nodes. Only `Continuous` ones that are `cleared` get new intervals."""
+        if not (new := {node.name: node for node in nodes}):
+            return self
+        return self._rebuilt(with_edges_cleared(list({**self._variables, **new}.values()), cleared))
 
-    def _renamed(self, old: str, new: str, positions: Positions) -> Self:
-        nodes = [
+    def _renamed(self, old: str, new: str) -> Self:
+        return self._rebuilt(
             node.renamed({old: new}) if old in (node.name, *node.parents) else node for node in self.nodes
-        ]
-        return self._rebuilt(nodes, positions)
+        )
 
     def _following(self, name: str, states: States, sources: Sequence[int | None]) -> Iterator[Node]:
         """The children of a variable, once it has these states."""
@@ -360,9 +346,7 @@ class DirectedNetwork(Network):
             node = node.replace(states=states, table=None)
         else:
             node = node.edited(moved={name: sources}, states=states)
-        return self._rebuilt(
-            self._nodes_with([node, *self._following(name, states, sources)]), self.positions
-        )
+        return self._with_nodes([node, *self._following(name, states, sources)])
 
 
 def _without_parents(node: Node, gone: Set[str]) -> Node:

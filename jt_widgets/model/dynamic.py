@@ -54,7 +54,6 @@ class DynamicNetwork(DirectedNetwork):
     key, noun = "dynamic", "Dynamic network"
     strip_height = STRIP_HEIGHT
     template: BayesianNetwork
-    constant: tuple[str, ...]
 
     def __init__(
         self,
@@ -67,18 +66,17 @@ class DynamicNetwork(DirectedNetwork):
         title: str = "",
         note: str = "",
     ) -> None:
-        self._set_title(title, note)
         listed = as_nodes(nodes, {}, type(self).__name__)
         # A sketch makes a bare node of each name in it.
         step = [n for n in listed if n.parents or n.is_filled or not variable_and_lag(n.name)[1]]
-        self._set_variables(step, positions)
+        self._set_basics(step, positions, title, note)
         self._set(nodes=tuple(step), constant=tuple(self[name].name for name in one_or_more(constant)))
         self._check_roles()
         first = self._start_nodes(one_or_more(start))
         earlier = dict.fromkeys(parent for node in (*step, *first) for parent in self._looked_back(node))
         roots = (Node(parent, self.states[variable_and_lag(parent)[0]]) for parent in earlier)
         given, nodes = self.states, [*step, *roots, *first]
-        self._set_template(BayesianNetwork(nodes, tables=tables), positions)
+        self._set_template(BayesianNetwork(nodes, tables=tables))
         if any(node.parents for node in first):
             # The nodes of `start` may form a cycle that no later step has.
             self.unroll(self.lag)
@@ -88,12 +86,12 @@ class DynamicNetwork(DirectedNetwork):
             if uncut := [name for name in uncut if self[name].rule.text]:
                 cut = {**self.states, **trial_states(self, uncut)}
                 nodes = [node.replace(states=cut[variable_of(node.name)]) for node in self.template.nodes]
-                self._set_template(BayesianNetwork(nodes), positions)
+                self._set_template(BayesianNetwork(nodes))
             # This tries the equations on the values that earlier steps give them.
             self.unroll(self.lag + 1)
 
-    def _set_template(self, template: BayesianNetwork, positions: Positions | None) -> None:
-        self._set_variables(bound := [template[name] for name in self], positions)
+    def _set_template(self, template: BayesianNetwork) -> None:
+        self._set_variables(bound := [template[name] for name in self])
         self._set(nodes=tuple(bound), template=template)
         self._set(topological_order=tuple(name for name in template.topological_order if name in self))
         self._set(real_valued=frozenset(map(variable_of, template.real_valued)))
@@ -275,25 +273,16 @@ class DynamicNetwork(DirectedNetwork):
         own = variable_of(self[name].name)
         return [form for form in self.template if variable_of(form) == own]
 
-    def _of(
-        self,
-        template: DirectedNetwork,
-        constant: Iterable[str] | None = None,
-        positions: Positions | None = None,
-    ) -> Self:
+    def _of(self, template: DirectedNetwork, constant: Iterable[str] | None = None) -> Self:
         """The network of an edited template. A node of `start` goes once no step needs it."""
-        step, start = dict[str, Node](), list[Node]()
         nodes = with_shared_intervals(template, self.template)
-        for node in nodes:
-            if variable_of(node.name) == node.name:
-                step[node.name] = node
+        step, start = {node.name: node for node in nodes if variable_of(node.name) == node.name}, []
         for node in nodes:
             name, first = variable_and_step(node.name)
             if first is not None and name in step and node.lag == first < step[name].lag:
                 start.append(node.renamed({node.name: name}))
         constant = [name for name in (self.constant if constant is None else constant) if name in step]
-        places = {name: xy for name, xy in (positions or self.positions).items() if name in step}
-        return self._rebuilt(step.values(), start, constant, places)
+        return self._rebuilt(step.values(), start, constant)
 
     def _with_roots(self, parents: Iterable[str]) -> BayesianNetwork:
         """The template, with a root for each of these parents that is at an earlier step."""
@@ -311,7 +300,7 @@ class DynamicNetwork(DirectedNetwork):
 
     def redefined(self, node: Node) -> tuple[Self, list[str]]:
         if node.name not in self.template:
-            return self._rebuilt([*self.nodes, node], self.start, self.constant, self.positions), []
+            return self._rebuilt([*self.nodes, node], self.start, self.constant), []
         network, remarks, name = self, list[str](), variable_of(node.name)
         if node.states != (old := self.states[name]):
             new, sources = continued(self, name, node.states, successors(name, old, node.states))
@@ -368,17 +357,15 @@ class DynamicNetwork(DirectedNetwork):
     def _replacing(self, *nodes: Node) -> Self:
         return self._of(self.template._replacing(*nodes))
 
-    def _marked(self, nodes: Iterable[Node]) -> Self:
-        marked = self.template._marked(nodes)
-        return self if marked is self.template else self._of(marked)
+    def _with_nodes(self, nodes: Iterable[Node], cleared: Iterable[str] = ()) -> Self:
+        template = self.template._with_nodes(nodes, cleared)
+        return self if template is self.template else self._of(template)
 
-    def _renamed(self, old: str, new: str, positions: Positions) -> Self:
+    def _renamed(self, old: str, new: str) -> Self:
         self._check_name(new)
         names = {form: new + form.removeprefix(old) for form in self._forms(old)}
         constant = [names.get(name, name) for name in self.constant]
-        return self._of(
-            BayesianNetwork(node.renamed(names) for node in self.template.nodes), constant, positions
-        )
+        return self._of(BayesianNetwork(node.renamed(names) for node in self.template.nodes), constant)
 
     def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self:
         template = self.template

@@ -11,6 +11,7 @@ from jt_widgets.model.code import Call
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.family import restated
 from jt_widgets.model.network import Network, Positions
+from jt_widgets.model.restating import successors
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.sketch import read_sketch
 from jt_widgets.model.states import States
@@ -47,17 +48,14 @@ class MarkovNetwork(Network):
         title: str = "",
         note: str = "",
     ) -> None:
-        self._set_title(title, note)
         if isinstance(variables, str):
             sketch = read_sketch(variables, "-")
-            variables, pairs = sketch.all_states, dict[frozenset[str], tuple[str, str]]()
-            for pair in sketch.links:
-                pairs.setdefault(frozenset(pair), pair)
-            ones = [Factor(pair, np.ones([len(variables[name]) for name in pair])) for pair in pairs.values()]
+            variables, pairs = sketch.all_states, _distinct(sketch.links)
+            ones = [Factor(pair, np.ones([len(variables[name]) for name in pair])) for pair in pairs]
             factors = [*ones, *factors]
         if isinstance(variables, Mapping):
             variables = [Variable(name, states) for name, states in variables.items()]
-        self._set_variables([_plain(variable) for variable in variables], positions)
+        self._set_basics([_plain(variable) for variable in variables], positions, title, note)
         self._set(free_factors=tuple(map(self._captioned, factors)), topological_order=tuple(self))
 
     def _captioned(self, factor: Factor) -> Factor:
@@ -74,19 +72,14 @@ class MarkovNetwork(Network):
 
     @cached_property
     def edges(self) -> tuple[tuple[str, str], ...]:
-        pairs: dict[frozenset[str], tuple[str, str]] = {}
-        for factor in self.factors:
-            for pair in combinations(factor.variables, 2):
-                pairs.setdefault(frozenset(pair), pair)
-        return tuple(pairs.values())
-
-    def ancestral_set(self, names: Iterable[str]) -> set[str]:
-        return set(self)
+        return _distinct(pair for factor in self.factors for pair in combinations(factor.variables, 2))
 
     def with_node(self, node: Variable) -> Self:
-        variable = _plain(node)
-        variables = {**self._variables, variable.name: variable}.values()
-        return self._rebuilt(variables, self._ready_for(variable).factors, self.positions)
+        variable, network = _plain(node), self
+        name, states = variable.name, variable.states
+        if states != (old := self.states.get(name, states)):
+            network = self.with_states(name, states, successors(name, old, states))
+        return self._rebuilt({**self._variables, name: variable}.values(), network.factors)
 
     def without_node(self, *names: object) -> Self:
         """Remove variables. Factors average them out, and go when no variable is left."""
@@ -99,7 +92,7 @@ class MarkovNetwork(Network):
             elif kept := [name for name in factor.variables if name not in gone]:
                 factors.append(Factor(kept, factor.values.mean(axis=axes)))
         variables = [variable for variable in self.variables if variable.name not in gone]
-        return self._rebuilt(variables, factors, self._positions_without(gone))
+        return self._rebuilt(variables, factors)
 
     def with_edge(self, a: object, b: object) -> Self:
         """Join two variables by a factor of ones, unless they share a factor already."""
@@ -157,10 +150,10 @@ class MarkovNetwork(Network):
         factors = [Call("Factor", [list(f.variables), f.values.tolist()], {}) for f in self.factors]
         return Call(type(self).__name__, [variables, factors], self._code_options)
 
-    def _blank_graph(self) -> Any:
+    def to_networkx(self) -> Any:
         import networkx
 
-        return networkx.Graph(factors=self.factors)
+        return networkx.Graph(super().to_networkx(), factors=self.factors)
 
     def sample(self, n: int, *, seed: Seed = None) -> Columns:
         # Factors give no order to draw in, so this takes a junction tree. pyproject.toml lists the import.
@@ -182,9 +175,9 @@ class MarkovNetwork(Network):
         return matches[0]
 
     def _with_factors(self, factors: Iterable[Factor]) -> Self:
-        return self._rebuilt(self.variables, factors, self.positions)
+        return self._rebuilt(self.variables, factors)
 
-    def _renamed(self, old: str, new: str, positions: Positions) -> Self:
+    def _renamed(self, old: str, new: str) -> Self:
         variables = [v.replace(name=new) if v.name == old else v for v in self.variables]
         factors = [
             Factor([new if name == old else name for name in f.variables], f.values)
@@ -192,7 +185,7 @@ class MarkovNetwork(Network):
             else f
             for f in self.factors
         ]
-        return self._rebuilt(variables, factors, positions)
+        return self._rebuilt(variables, factors)
 
     def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self:
         old, factors = self.states[name], list(self.factors)
@@ -211,7 +204,15 @@ class MarkovNetwork(Network):
                 values = restated(values, axis, old, states, sources, float(index not in filled))
             factors[index] = Factor(scope, values)
         variables = [v.replace(states=states) if v.name == name else v for v in self.variables]
-        return self._rebuilt(variables, factors, self.positions)
+        return self._rebuilt(variables, factors)
+
+
+def _distinct(pairs: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """Each edge once, the way round that it first comes."""
+    first: dict[frozenset[str], tuple[str, str]] = {}
+    for pair in pairs:
+        first.setdefault(frozenset(pair), pair)
+    return tuple(first.values())
 
 
 def _plain(variable: Variable) -> Variable:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from functools import cached_property
 from math import isfinite
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
@@ -15,7 +14,7 @@ from jt_widgets.model.factor import Factor
 from jt_widgets.model.node import Node
 from jt_widgets.model.pieces import Piece
 from jt_widgets.model.printing import tables_text
-from jt_widgets.model.restating import changes, continued, successors, warn_of_losses
+from jt_widgets.model.restating import changes, continued, warn_of_losses
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.states import States
 from jt_widgets.model.variable import Role, Variable
@@ -77,7 +76,8 @@ class Network(Immutable, Displayable, ABC):
     # Each variable's place in the network.
     numbers: Mapping[str, int]
     positions: Positions
-    title = note = ""
+    title: str
+    note: str
     # The file or example that it came from, which stands in for a missing title. It is not saved.
     source_name = ""
     # The variables that are numbers, which their states only show. See `model/numbers.py`.
@@ -88,14 +88,20 @@ class Network(Immutable, Displayable, ABC):
     student = ""
     _variables: Mapping[str, Variable]
 
-    def _set_variables(self, variables: Sequence[Variable], positions: Positions | None) -> None:
+    def _set_basics(
+        self, variables: Sequence[Variable], positions: Positions | None, title: str, note: str
+    ) -> None:
+        """What every constructor starts with."""
         as_names([variable.name for variable in variables], "The variables")
+        self._set_variables(variables)
+        self._set(numbers={name: number for number, name in enumerate(self.states)})
+        self._set(positions=self._checked_positions(positions or {}), **_heading(title, note))
+
+    def _set_variables(self, variables: Sequence[Variable]) -> None:
         self._set(
             _variables={variable.name: variable for variable in variables},
             states=FrozenDict({variable.name: variable.states for variable in variables}),
         )
-        self._set(numbers={name: number for number, name in enumerate(self.states)})
-        self._set(positions=self._checked_positions(positions or {}))
 
     def _checked_positions(self, positions: Positions) -> Positions:
         checked = {}
@@ -246,13 +252,13 @@ class Network(Immutable, Displayable, ABC):
         return tuple((parent, node.name) for node in self.nodes for parent in node.unstated_parents)
 
     @property
-    @abstractmethod
     def edges(self) -> tuple[tuple[str, str], ...]:
         """Arcs from parent to child, or pairs of variables that share a factor."""
+        return self.arcs
 
-    @abstractmethod
     def ancestral_set(self, names: Iterable[str]) -> set[str]:
         """The variables that a question on `names` needs: these and their ancestors, or all if undirected."""
+        return set(self)
 
     @abstractmethod
     def with_node(self, node: Any) -> Self:
@@ -305,7 +311,7 @@ class Network(Immutable, Displayable, ABC):
         }
 
     @abstractmethod
-    def _renamed(self, old: str, new: str, positions: Positions) -> Self: ...
+    def _renamed(self, old: str, new: str) -> Self: ...
 
     @abstractmethod
     def _restated(self, name: str, states: States, sources: Sequence[int | None]) -> Self: ...
@@ -319,7 +325,8 @@ class Network(Immutable, Displayable, ABC):
         old, new = self.variable_of(self[name].name), as_name(new_name, "A variable's name")
         if new != old and new in self:
             raise ModelError(f"There is already a variable named {new!r}: choose another name.")
-        return self._renamed(old, new, {new if n == old else n: xy for n, xy in self.positions.items()})
+        positions = {new if own == old else own: xy for own, xy in self.positions.items()}
+        return self._renamed(old, new)._with(positions=FrozenDict(positions))
 
     def with_states(
         self, name: object, states: Iterable[object], renamed: Mapping[Any, Any] | None = None
@@ -369,16 +376,15 @@ class Network(Immutable, Displayable, ABC):
         >>> jt.examples.asia().with_title("Chest clinic", "For teaching.").without_node("xray").title
         'Chest clinic'
         """
-        titled = copy(self)
-        titled._set_title(title, self.note if note is None else note)
+        titled = self._with(**_heading(title, self.note if note is None else note))
         return self if (titled.title, titled.note) == (self.title, self.note) else titled
 
-    def _set_title(self, title: str, note: str) -> None:
-        self._set(title=" ".join(str(title or "").split()), note=str(note or ""))
-
     def _rebuilt(self, *arguments: Any) -> Self:
-        """A network of the same kind, title and note, from the constructor's other arguments."""
-        return type(self)(*arguments).with_title(self.title, self.note)
+        """A network of the same kind, title, note and positions, from the constructor's other arguments."""
+        network = type(self)(*arguments)
+        positions = {name: position for name, position in self.positions.items() if name in network}
+        network._set(title=self.title, note=self.note, positions=FrozenDict(positions))
+        return network
 
     def with_positions(self, positions: Positions) -> Self:
         """Move the given variables, each to an (x, y) pair. The others stay.
@@ -387,24 +393,7 @@ class Network(Immutable, Displayable, ABC):
         (10.0, 20.0)
         """
         places = {**self.positions, **self._checked_positions(positions)}
-        if places == self.positions:
-            return self
-        moved = copy(self)
-        moved._set(positions=FrozenDict(places))
-        return moved
-
-    def _ready_for(self, variable: Variable) -> Self:
-        """This network with the tables around `variable` following the states that it will bring."""
-        old = self.states.get(variable.name, variable.states)
-        if old == variable.states:
-            return self
-        return self.with_states(
-            variable.name, variable.states, successors(variable.name, old, variable.states)
-        )
-
-    def _positions_without(self, names: Iterable[str]) -> Positions:
-        gone = set(names)
-        return {name: position for name, position in self.positions.items() if name not in gone}
+        return self if places == self.positions else self._with(positions=FrozenDict(places))
 
     def to_networkx(self) -> Any:
         """The model as a networkx graph, whose nodes carry `states`, `label`, `note` and any `position`.
@@ -415,21 +404,18 @@ class Network(Immutable, Displayable, ABC):
         >>> jt.examples.asia().to_networkx().nodes["tub"]["parents"]
         ('asia',)
         """
-        graph = self._blank_graph()
+        import networkx
+
+        graph = networkx.DiGraph()
         graph.add_nodes_from((name, variable.attributes) for name, variable in self._variables.items())
         graph.add_nodes_from((name, {"position": position}) for name, position in self.positions.items())
         graph.add_edges_from(self.edges)
         return graph
 
-    @abstractmethod
-    def _blank_graph(self) -> Any:
-        """A networkx graph of the right class, with no nodes yet."""
-
     def __getitem__(self, name: object) -> Variable:
-        return self._variables.get(str(name)) or self._variables[self._matching(name)]
-
-    def _matching(self, name: object) -> str:
-        return self.states.matcher.name(name, "There is no variable", UnknownVariableError)
+        if variable := self._variables.get(str(name)):
+            return variable
+        return self._variables[self.states.matcher.name(name, "There is no variable", UnknownVariableError)]
 
     def __contains__(self, name: object) -> bool:
         return name in self.states
@@ -460,6 +446,8 @@ N = TypeVar("N", bound=Network)
 
 
 def with_source_name(network: N, source_name: str) -> N:
-    named = copy(network)
-    named._set(source_name=source_name)
-    return named
+    return network._with(source_name=source_name)
+
+
+def _heading(title: str, note: str) -> dict[str, str]:
+    return {"title": " ".join(str(title or "").split()), "note": str(note or "")}

@@ -1,7 +1,6 @@
 """A variable of a Bayesian network, with its parents and its conditional table."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -127,7 +126,7 @@ class Node(Variable):
     @property
     def conditions(self) -> tuple[str, ...]:
         """The parents that its numbers depend on. A decision only knows its parents, so it has none."""
-        return self.parents
+        return self.parents if self.rule.entry else ()
 
     @property
     def scope(self) -> tuple[str, ...]:
@@ -213,15 +212,11 @@ class Node(Variable):
         """This node with its table or rule checked against its parents' states."""
         if self._is_bound and parents == self.family.parents:
             return self
-        node = copy(self)
-        node._set(rule=self.rule.bound(Family(self.name, self.states, parents)), _is_bound=True)
-        return node
+        return self._with(rule=self.rule.bound(Family(self.name, self.states, parents)), _is_bound=True)
 
     def with_bound_rule(self, rule: Rule) -> Self:
         """A node of a network with another rule, which is bound to the same family."""
-        node = copy(self)
-        node._set(rule=rule)
-        return self if rule is self.rule else node
+        return self if rule is self.rule else self._with(rule=rule)
 
     def edited(
         self,

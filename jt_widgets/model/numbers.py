@@ -5,7 +5,7 @@ an equation reads: it is uniform within the interval that its table gives it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
@@ -18,28 +18,24 @@ from jt_widgets.model.states import States
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.messages import named, say
 
+if TYPE_CHECKING:
+    from jt_widgets.model.directed import DirectedNetwork
+
 _TRIAL_RUNS = 4096
 
 
-class BoundNodes(NamedTuple):
-    """Nodes that are checked against their parents. See `Network` for the two sets of names."""
-
-    nodes: dict[str, Node]
-    real_valued: frozenset[str]
-    untabulated: frozenset[str]
-
-
-def bound_with_numbers(parents_first: Sequence[Node]) -> BoundNodes:
-    """Bind nodes of which some have equations.
+def bound_with_numbers(network: "DirectedNetwork") -> tuple[dict[str, Node], frozenset[str], frozenset[str]]:
+    """The bound nodes of a network that is being built, and its `real_valued` and `untabulated` ones.
 
     The equations are run on a few thousand cases. That finds values which are no numbers, and the intervals
     in which to show each `Continuous` variable.
     """
     bound, real_valued, untabulated = dict[str, Node](), set[str](), set[str]()
-    runs, needed = Runs(_TRIAL_RUNS, {}, {}), _ancestors_of_equations(parents_first)
+    runs = Runs(_TRIAL_RUNS, {}, {})
+    needed = network.ancestral_set(node.name for node in network.nodes if node.rule.text)
     # A dynamic network's template does not know the earlier steps' values, so what follows may be no number.
-    guessed = {node.name for node in parents_first if variable_and_lag(node.name)[1] and not node.is_filled}
-    for given in parents_first:
+    guessed = {node.name for node in network.nodes if variable_and_lag(node.name)[1] and not node.is_filled}
+    for given in map(network.__getitem__, network.topological_order):
         name, node = given.name, _bound(given, {parent: bound[parent].states for parent in given.parents})
         if equation := node.equation:
             node = node.with_bound_rule(equation := equation.within(None))
@@ -62,7 +58,7 @@ def bound_with_numbers(parents_first: Sequence[Node]) -> BoundNodes:
             node = node.replace(states=node.states.fitted_to(runs.numbers[name])).bound(node.family.parents)
             runs.states[name] = node.states.nearest(runs.numbers[name])
         bound[name] = node
-    return BoundNodes(bound, frozenset(real_valued), frozenset(untabulated))
+    return bound, frozenset(real_valued), frozenset(untabulated)
 
 
 def read_by_state(nodes: Iterable[Node]) -> set[str]:
@@ -111,11 +107,3 @@ def _can_fall_in_open_end(node: Node) -> bool:
     if node.equation or not is_open.any() or not node.is_filled:
         return False
     return not node.rule.entry or bool(node.table[..., is_open].any())
-
-
-def _ancestors_of_equations(parents_first: Sequence[Node]) -> set[str]:
-    found = {node.name for node in parents_first if node.rule.text}
-    for node in reversed(parents_first):
-        if node.name in found:
-            found.update(node.parents)
-    return found

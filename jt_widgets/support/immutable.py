@@ -1,7 +1,8 @@
 """Building blocks of immutable values."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,12 @@ class Immutable:
 
     def _set(self, **fields: object) -> None:
         self.__dict__.update(fields)
+
+    def _with(self, **fields: object) -> Self:
+        """A copy with other fields, on which nothing that is cached may depend."""
+        changed = copy(self)
+        changed._set(**fields)
+        return changed
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"{type(self).__name__} is immutable: build a new one to change {name!r}.")
