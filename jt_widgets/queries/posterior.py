@@ -8,6 +8,7 @@ import numpy as np
 
 from jt_widgets.compile.state_offsets import Layout
 from jt_widgets.model import Document, Evidence, Factor, Network, Variable, moments
+from jt_widgets.model.monitor_size import shows_mean
 from jt_widgets.model.states import States
 from jt_widgets.model.variable import as_states
 from jt_widgets.queries.belief_text import describe_beliefs, mean_text
@@ -17,7 +18,6 @@ from jt_widgets.support.display import Records, Result
 from jt_widgets.support.errors import ModelError, UnknownVariableError
 from jt_widgets.support.immutable import FrozenDict, Immutable
 from jt_widgets.support.messages import named, say, worded
-from jt_widgets.support.monitor_size import shows_mean
 from jt_widgets.support.names import as_names, listing
 from jt_widgets.support.numerals import from_log, short
 from jt_widgets.support.piecewise import Piecewise

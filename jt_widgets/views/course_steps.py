@@ -7,12 +7,12 @@ import numpy as np
 
 from jt_widgets.compile.state_offsets import Layout
 from jt_widgets.model import Document, Variable
+from jt_widgets.model.monitor_size import MOST_STRIP_POINTS
 from jt_widgets.model.series import Moment, series_of
 from jt_widgets.queries.posterior import Belief, Distribution, Posterior
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.messages import worded
-from jt_widgets.support.monitor_size import MOST_STRIP_POINTS
 from jt_widgets.support.numerals import short
 from jt_widgets.support.piecewise import Piecewise
 from jt_widgets.temporal import Course
