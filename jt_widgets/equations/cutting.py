@@ -41,13 +41,13 @@ class Cuts(NamedTuple):
 
     def cells(self) -> tuple[Piecewise, Array]:
         """The cells, with no masses yet, and the hair that puts a value on each inner edge in its cell."""
-        atoms = _apart(np.unique(self.atoms), HAIR)
+        atoms = apart(np.unique(self.atoms), HAIR)
         if self.is_whole:
             ends = np.array([*atoms, self.low, self.high])
             edges = np.unique([*np.floor(self.free) + 0.5, *np.ceil(ends) - 0.5, *np.floor(ends) + 0.5])
             hairs, first, last = np.zeros(len(edges)), edges[0] - 1, edges[-1] + 1
         else:
-            free = _apart(self.free, 100 * HAIR)
+            free = apart(self.free, 100 * HAIR)
             gaps = np.abs(free[:, None] - atoms).min(axis=1, initial=np.inf)
             edges = np.sort([*free[gaps > 100 * HAIR * np.abs(free)], *atoms, *atoms])
             hairs = HAIR * np.abs(edges) + 1e-300
@@ -104,6 +104,6 @@ def _free_cuts(rising: Array, weights: Array, count: int) -> Array:
     return np.unique(np.interp(np.linspace(0, reached[-1], max(count - 1, 3)), reached, knots))
 
 
-def _apart(rising: Array, share: float) -> Array:
+def apart(rising: Array, share: float) -> Array:
     """Without the numbers that are within a share of the one before."""
     return rising[np.diff(rising, prepend=-np.inf) > share * np.abs(rising)]

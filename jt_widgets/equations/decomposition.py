@@ -40,16 +40,22 @@ class Decomposition:
         self.operations: dict[str, Operation] = {}
         self._state_counts, self._mark, self._owner = state_counts, mark, ""
 
-    def add(self, name: str, owner: str, term: Term) -> None:
+    def add(self, name: str, owner: str, term: Term, *, is_compared: bool = False) -> None:
+        """With `is_compared`, some other equation compares this number with another."""
         self._owner = owner
         uses = Counter(part for own in term.unique_terms() for part in set(own.parts))
+        sides = Counter(side for own in term.comparisons() for side in own.parts)
 
         def simplified(written: Term, own: Term) -> Term:
             own = self._simplified(own)
             # Left in two operations, the draw of `0 < Normal(0, 1) < 1` would be two independent ones.
-            return self._as_number(own) if uses[written] > 1 and own.draws() else own
+            is_shared_draw = uses[written] > 1 and own.draws()
+            # In `0 < X - Y < 1e-6`, only the difference's own cuts catch the window.
+            is_window = sides[written] > 1 and len(own.number_parents) > 1
+            return self._as_number(own) if is_shared_draw or is_window else own
 
-        self._named(name, term.rebuilt(simplified))
+        term = term.rebuilt(simplified)
+        self._named(name, self._with_distance_lifted(term) if is_compared else term)
 
     def _named(self, name: str, term: Term) -> Term:
         is_truth = isinstance(term, Applied) and term.function.form == "truth"
@@ -64,8 +70,7 @@ class Decomposition:
 
     def _lifted(self, term: Term, part: Term) -> Term:
         """The term, reading one of its parts from an operation of its own."""
-        value = self._as_number(part)
-        return replace(term, parts=tuple(value if own is part else own for own in term.parts))
+        return term.with_part(part, self._as_number(part))
 
     def _rows(self, term: Term) -> int:
         counts = [self._state_counts[name] for name in term.state_parents]
@@ -87,11 +92,13 @@ class Decomposition:
             term = self._lifted(term, widest)
         return term
 
-    def _with_distance_lifted(self, side: Term) -> Term:
-        """A side of a comparison. In `abs(X - Y) < 1e-6`, only the difference's own cuts catch the window."""
-        if not (is_distance(side) and side.number_parents) or isinstance(side.parts[0], ParentValue):
-            return side
-        return self._lifted(side, side.parts[0])
+    def _with_distance_lifted(self, side: Term, *, turns: bool = False) -> Term:
+        """A side of a comparison. In `(X - Y)^2 < 1e-12`, only the difference's own cuts catch the window."""
+        moving = [part for part in side.parts if part.number_parents]
+        if isinstance(side, Applied) and len(moving) == 1:
+            inner = self._with_distance_lifted(moving[0], turns=turns or side.function.turns)
+            return side if inner is moving[0] else side.with_part(moving[0], inner)
+        return self._as_number(side) if turns and len(side.number_parents) > 1 else side
 
     def _is_small(self, term: Term) -> bool:
         return self._rows(term) <= _MOST_ROWS and _has_one_draw(term)
@@ -115,10 +122,6 @@ class Decomposition:
         for place, branch in enumerate(parts[1:-1]):
             chain = applied("if", applied("==", parts[0], Constant(syntax, (), place)), branch, chain)
         return chain
-
-
-def is_distance(term: Term) -> bool:
-    return isinstance(term, Applied) and term.function is FUNCTIONS["abs"]
 
 
 def _has_one_draw(term: Term) -> bool:

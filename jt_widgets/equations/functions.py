@@ -29,6 +29,8 @@ class Function:
     crossings: Callable[..., list[Any]] | None = None
     # Bounds on the result, unless it only rises or only falls in each argument, on each side of 0.
     span: tuple[float, float] | None = None
+    # Whether it may both rise and fall as one argument rises.
+    turns: bool = False
 
     @property
     def jumps(self) -> bool:
@@ -104,7 +106,7 @@ OPERATORS = {
     "/": Function(
         np.divide, 2, 2, "ratio", lambda result, place, a, b: [a / result, 0] if place else [result * b]
     ),
-    "^": Function(np.power, 2, 2, crossings=_power_crossings),
+    "^": Function(np.power, 2, 2, crossings=_power_crossings, turns=True),
     "==": _comparison(operator.eq),
     "!=": _comparison(operator.ne),
     "<": _comparison(operator.lt),
@@ -122,7 +124,7 @@ FUNCTIONS = {
     "max": Function(lambda *values: reduce(np.maximum, values), 1, inf, "extreme"),
     "sum": Function(lambda *values: sum(values), 1, inf, "sum"),
     "mean": Function(lambda *values: sum(values) / len(values), 1, inf, "sum"),
-    "abs": Function(np.abs, crossings=lambda result, *_: [result, -result]),
+    "abs": Function(np.abs, crossings=lambda result, *_: [result, -result], turns=True),
     "sqrt": _invertible(np.sqrt, np.square),
     "pow": OPERATORS["^"],
     "exp": _invertible(np.exp, np.log),
@@ -130,12 +132,12 @@ FUNCTIONS = {
     "ln": _invertible(np.log, np.exp),
     "log2": _invertible(np.log2, np.exp2),
     "log10": _invertible(np.log10, lambda result: 10.0**result),
-    "sin": Function(np.sin, span=(-1, 1)),
-    "cos": Function(np.cos, span=(-1, 1)),
-    "tan": Function(np.tan, span=(-inf, inf)),
+    "sin": Function(np.sin, span=(-1, 1), turns=True),
+    "cos": Function(np.cos, span=(-1, 1), turns=True),
+    "tan": Function(np.tan, span=(-inf, inf), turns=True),
     "floor": Function(_floor, form="steps", crossings=_whole_crossings),
     "ceil": Function(lambda value: -_floor(-value), form="steps", crossings=_whole_crossings),
     "round": Function(_round, 1, 2, "steps"),
-    "mod": Function(lambda a, b: a - b * _floor(a / b), 2, 2, "steps", span=(-inf, inf)),
+    "mod": Function(lambda a, b: a - b * _floor(a / b), 2, 2, "steps", span=(-inf, inf), turns=True),
 }
 CONSTANTS = {"pi": np.pi, "true": 1.0, "false": 0.0}

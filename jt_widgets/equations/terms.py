@@ -107,6 +107,13 @@ class Term:
     def draws(self) -> list["Draw"]:
         return list(self.degrees)
 
+    def applications(self) -> Iterator["Applied"]:
+        """Each of its terms that applies a function or an operator."""
+        return (term for term in self.unique_terms() if isinstance(term, Applied))
+
+    def comparisons(self) -> list["Applied"]:
+        return [term for term in self.applications() if term.function.is_comparison]
+
     @cached_property
     def state_parents(self) -> tuple[str, ...]:
         """The parents whose states it reads."""
@@ -117,10 +124,23 @@ class Term:
         """The parents whose values it reads."""
         return tuple(dict.fromkeys(name for part in self.parts for name in part.number_parents))
 
+    @property
+    def is_constant(self) -> bool:
+        return not (self.state_parents or self.number_parents or self.degrees)
+
     @cached_property
     def linear_draws(self) -> list["Draw"]:
         """The draws in which it is a straight line."""
         return [draw for draw, degree in self.degrees.items() if degree == 1]
+
+    def turns_in(self, number: str) -> bool:
+        """Whether it may both rise and fall as a parent's value rises."""
+        for term in self.applications():
+            if number in term.number_parents:
+                reads = [number in part.number_parents for part in term.parts]
+                if term.function.turns or sum(reads) > 1 or (term.function.form == "ratio" and reads[1]):
+                    return True
+        return False
 
     def rebuilt(self, change: Callable[["Term", "Term"], "Term"]) -> "Term":
         """The term with all its terms changed. `change` gets each as it was, and with its parts changed."""
@@ -129,6 +149,9 @@ class Term:
             parts = tuple(done[part] for part in term.parts)
             done[term] = change(term, term if parts == term.parts else replace(term, parts=parts))
         return done[self]
+
+    def with_part(self, old: "Term", new: "Term") -> "Term":
+        return replace(self, parts=tuple(new if part is old else part for part in self.parts))
 
     def with_values(self, values: Mapping[str, "Term"]) -> "Term":
         """The term with some parents' values replaced by other terms."""

@@ -13,6 +13,15 @@ from tests.queries.random_equations import random_model
 
 approx = pytest.approx
 YES_NO = ["yes", "no"]
+# Ways to say that A is within 1e-4 of 1.
+AROUND_ONE = [
+    "(A - 1)^2 < 1e-8",
+    "A * A - 2 * A + 1 < 1e-8",
+    "A * (2 - A) > 1 - 1e-8",
+    "sqrt(abs(A - 1)) < 0.01",
+    "max(A - 1, 1 - A) < 1e-4",
+    "exp(-1e8 * (A - 1)^2) > exp(-1)",
+]
 
 
 def number(name, text, parents="", states=None):
@@ -177,11 +186,41 @@ def test_a_mean_that_rare_values_make(text, mean):
         ("abs(A) < 1e-7", 2e-7 * stats.norm.pdf(0)),
         ("1e-8 > abs(A - 2)", 2e-8 * stats.norm.pdf(2)),
         ("abs(A - B) < 1e-5", 2e-5 * stats.norm.pdf(0, scale=sqrt(2))),
+        *((text, 2e-4 * stats.norm.pdf(1)) for text in AROUND_ONE),
+        ("(A - 1)^2 < 1e-3", np.diff(stats.norm.cdf([1 - sqrt(1e-3), 1 + sqrt(1e-3)])).item()),
+        ("(A - 1)^2 < 0", 0),
+        ("1 / (A - 1) > 1e6", 1e-6 * stats.norm.pdf(1)),
+        ("2 * A > 2 and A - 1 < 1e-6", 1e-6 * stats.norm.pdf(1)),
+        ("round(A, 5) == 1", 1e-5 * stats.norm.pdf(1)),
+        ("mod(A, 1) < 1e-6", 1e-6),
+        ("cos(pi * A) > cos(pi * 1e-4)", 2e-4 * stats.norm.pdf([-4, -2, 0, 2, 4]).sum()),
+        ("(A - choose(S, 1, 2))^2 < 1e-12", 1e-6 * stats.norm.pdf([1, 2]).sum()),
+        ("(A - 1)^2 < Uniform(0, 1e-12)", 4e-6 / 3 * stats.norm.pdf(1)),
+        ("(A + Normal(0, 1) - 1)^2 < 1e-12", 2e-6 * stats.norm.pdf(1, scale=sqrt(2))),
+        ("(A - B)^2 < 1e-12", 2e-6 * stats.norm.pdf(0, scale=sqrt(2))),
+        ("0 < A - B < 1e-6", 1e-6 * stats.norm.pdf(0, scale=sqrt(2))),
+        ("(A - 1)^2 + B^2 < 1e-8", stats.ncx2.cdf(1e-8, 2, 1)),
     ],
 )
 def test_a_narrow_window_is_rare_and_not_impossible(window, right):
-    nodes = number("A", "Normal(0, 1)"), number("B", "Normal(0, 1)"), event("Near", window, "A B")
-    assert query(*nodes)["Near"]["yes"] == approx(right, rel=0.02)
+    nodes = number("A", "Normal(0, 1)"), number("B", "Normal(0, 1)"), jt.Node("S", YES_NO, table=[0.5, 0.5])
+    assert query(*nodes, event("Near", window, "A B S"))["Near"]["yes"] == approx(right, rel=0.02, abs=0)
+
+
+@pytest.mark.parametrize(("distance", "spread"), [("(A - 1)^2", 1), ("(A - B - 1)^2", sqrt(2))])
+def test_a_narrow_window_may_span_several_equations(distance, spread):
+    nodes = number("A", "Normal(0, 1)"), number("B", "Normal(0, 1)"), number("D", distance, "A B")
+    found = query(*nodes, event("Near", "D < 1e-12", "D"))["Near"]["yes"]
+    assert found == approx(2e-6 * stats.norm.pdf(1, scale=spread), rel=0.02)
+
+
+def test_a_narrow_window_as_a_finding_and_as_an_interval():
+    nodes = number("A", "Normal(0, 1)"), number("D", "(A - 1)^2", "A", jt.Intervals([0, 1e-12, 1, None]))
+    assert query(*nodes).marginals["D"][0] == approx(2e-6 * stats.norm.pdf(1), rel=0.02)
+    nodes += number("Twice", "2 * D", "D"), event("Near", "Twice < 2e-10", "Twice")
+    found = query(*nodes, given={"Near": "yes"})
+    assert (found["A"].mean, found["A"].std) == approx((1, 1e-5 / sqrt(3)), rel=0.02)
+    assert exp(found.log_z) == approx(2e-5 * stats.norm.pdf(1), rel=0.02)
 
 
 def test_an_infinite_moment_is_refused():

@@ -22,6 +22,13 @@ def chain(pull, noise):
     return jt.DynamicNetwork(nodes, [number("X", [], "Normal(0, 1)")])
 
 
+@pytest.mark.parametrize("window", ["(X - 1)^2 < 1e-12", "1 - 1e-6 < X < 1 + 1e-6"])
+def test_a_narrow_window_is_rare_and_not_impossible(window):
+    nodes = [number("X", [BEFORE], "Normal(0.6 * X[t-1], 0.8)"), number("Near", ["X"], window, ["yes", "no"])]
+    course = jt.track(jt.DynamicNetwork(nodes, [number("X", [], "Normal(0, 1)")]), {}, steps=3)
+    assert np.asarray(course.filtered["Near"])[:, 0] == pytest.approx(2e-6 * stats.norm.pdf(1), rel=0.02)
+
+
 def kalman(moves, step_variances, noise, seen):
     """The log-likelihood, and the first variable's means and deviations, filtered and then smoothed."""
     mean, spread, total, ahead, found = np.zeros(len(moves)), np.eye(len(moves)), 0, [], []

@@ -13,6 +13,7 @@ from jt_widgets.equations.cell_tables import CellTable
 from jt_widgets.equations.cutting import Cuts, cuts_for
 from jt_widgets.equations.decomposition import MANY_VALUES, Operation
 from jt_widgets.equations.outcomes import BETWEEN_STATES, cells_of, result_numbers
+from jt_widgets.equations.windows import window_cuts
 from jt_widgets.model import DirectedNetwork, Evidence, Finding, Likelihood, Node
 from jt_widgets.model.evidence import finding_weights, shown_finding
 from jt_widgets.model.states import States
@@ -130,7 +131,14 @@ class Discretisation:
         ]
         given = self._cuts[name].free.tobytes() if name in self._cuts else self._guides.get(name)
         # Copies of a part of a model share their tables.
-        key = term.signature, *inputs, count, atoms.tobytes(), given
+        key = (
+            term.signature,
+            *inputs,
+            count,
+            atoms.tobytes(),
+            given,
+            *(g.signature for g in program.gaps[name]),
+        )
         if key not in self._done:
             self._done[key] = self._tabulation(operation, count, atoms)
         self._cuts[name], self.cells[name], table, lost = self._done[key]
@@ -145,6 +153,8 @@ class Discretisation:
             if not len(values):
                 # The branch that reads it may never be taken.
                 values, weights = np.zeros(1), np.ones(1)
+            windows = window_cuts(self.program.gaps[name], values, max(count // 2, MANY_VALUES // 2))
+            atoms = np.union1d(atoms, windows)
             cuts = cuts_for(values, weights, max(count - len(atoms), count // 2), self._guides.get(name))
             cuts = cuts._replace(atoms=np.append(cuts.atoms, atoms))
         cells, hairs = cuts.cells()

@@ -1,14 +1,16 @@
 """A model's equations as a list of small operations, given the numbers that were observed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, reduce
 
 import numpy as np
 
-from jt_widgets.equations.decomposition import Decomposition, Operation, is_distance
+from jt_widgets.equations.decomposition import Decomposition, Operation
+from jt_widgets.equations.functions import OPERATORS
 from jt_widgets.equations.stand_ins import value_in_state
-from jt_widgets.equations.terms import Applied, Constant, ParentValue, Points, Term
+from jt_widgets.equations.terms import Applied, Constant, Term
+from jt_widgets.equations.windows import gaps_by_number, thresholds_by_number
 from jt_widgets.model import DirectedNetwork, Evidence, Node
 from jt_widgets.support.arrays import Array
 
@@ -19,7 +21,8 @@ class Program:
     """The operations that give each number of a model. A variable's own has the variable's name.
 
     A number that was observed is a constant to its children, and its equation is the operation named in
-    `observed`. `thresholds` has the constants that each number is compared with.
+    `observed`. `thresholds` has the constants that each number is compared with, and `gaps` the other
+    comparisons that depend on it.
     """
 
     def __init__(self, network: DirectedNetwork, evidence: Evidence) -> None:
@@ -30,16 +33,16 @@ class Program:
         self.state_counts = {name: len(states) for name, states in network.states.items()}
         self.observed: dict[str, float] = {}
         self._decomposition, self._known = Decomposition(self.state_counts, self.mark), dict[str, Term]()
+        self.operations = self._decomposition.operations
         # The numbers that have no draw of their own, in terms of those that they follow from.
         self._formulas: dict[str, Term] = {}
+        terms = (node.equation.term for node in network.nodes if node.equation)
+        self._compared = {name for term in terms for own in term.comparisons() for name in own.number_parents}
         for name in network.topological_order:
             if name in network.untabulated or name in network.real_valued:
                 self._add(network[name])
-        self.operations = self._decomposition.operations
-        self.thresholds = {name: list[float]() for name in self.operations}
-        for operation in self.operations.values():
-            for name, number in _comparisons(operation.term):
-                self.thresholds[name].append(number)
+        self.thresholds = thresholds_by_number(self.operations)
+        self.gaps = gaps_by_number(self.operations, self._outer_edges())
 
     def hidden(self, name: str) -> str:
         """The name of the variable whose states are a number's cells."""
@@ -53,7 +56,7 @@ class Program:
         if node.equation:
             term = node.equation.term
             # A parent that is no number has one value for each state.
-            plain = {p: value_in_state(p, states[p]) for p in term.number_parents if p not in self._numbered}
+            plain = {p: value_in_state(p, states[p]) for p in term.number_parents if p not in self.operations}
             term = self._with_links_written_out(term.with_values(self._known | plain))
         else:
             term = value_in_state(name, node.states)
@@ -62,12 +65,20 @@ class Program:
                 self.observed[seen := f"{name}{self.mark}seen"] = self.numbers[name]
                 self._decomposition.add(seen, name, term)
             term = Constant(term.syntax, (), self.numbers[name])
-        self._decomposition.add(name, name, term)
-        if _is_constant(term):
+        self._decomposition.add(name, name, term, is_compared=name in self._compared)
+        if term.is_constant:
             self._known[name] = term
-        elif not (own := self._numbered[name].term).draws():
+        elif not (own := self.operations[name].term).draws():
             in_full = own.with_values(self._formulas)
             self._formulas[name] = in_full if len(in_full.number_parents) <= 2 else own
+
+    def _outer_edges(self) -> Iterator[Term]:
+        """Comparisons with the edges of a number's first and last interval, where a peak may just reach."""
+        for name, formula in self._formulas.items():
+            states, term = self.network.states[name], self.operations[name].term
+            if not states.is_continuous and any(map(formula.turns_in, formula.number_parents)):
+                for edge in {*states.edges[1:-1][:1], *states.edges[1:-1][-1:]}:
+                    yield Applied(term.syntax, (term, Constant(term.syntax, (), edge)), OPERATORS["<"])
 
     def _with_links_written_out(self, term: Term) -> Term:
         """The term with the formulas of those parents that share a number with another, if that is no wider.
@@ -107,23 +118,3 @@ class Program:
             if len(causes[name]) <= sum(map(len, inputs)):
                 return True
         return False
-
-    @property
-    def _numbered(self) -> Mapping[str, Operation]:
-        return self._decomposition.operations
-
-
-def _is_constant(term: Term) -> bool:
-    return not (term.state_parents or term.number_parents or term.draws())
-
-
-def _comparisons(root: Term) -> Iterator[tuple[str, float]]:
-    """Each number that is compared with a constant or bounded by one, also in `abs`, and where that is."""
-    for term in root.unique_terms():
-        if isinstance(term, Applied) and (term.function.is_comparison or term.function.form == "extreme"):
-            with np.errstate(all="ignore"):
-                levels = [float(Points({}, {}).value(part)) for part in term.parts if _is_constant(part)]
-            for part in term.parts:
-                number, signs = (part.parts[0], (-1, 1)) if is_distance(part) else (part, (1,))
-                if isinstance(number, ParentValue):
-                    yield from ((number.parent, s * own) for own in levels if np.isfinite(own) for s in signs)

@@ -11,6 +11,7 @@ from jt_widgets.compile.continuous.step_cuts import Coverage, knots_for
 from jt_widgets.equations.cell_tables import CellTable
 from jt_widgets.equations.decomposition import MANY_VALUES, Decomposition, Operation
 from jt_widgets.equations.stand_ins import value_in_state
+from jt_widgets.equations.windows import gaps_by_number, thresholds_by_number, window_cuts
 from jt_widgets.model import DynamicNetwork, Likelihood, Node, Previous
 from jt_widgets.model.previous import variable_and_lag, variable_of
 from jt_widgets.model.simulated_series import SimulatedSeries
@@ -98,6 +99,7 @@ class StepProgram:
         runs.states.update(
             {name: runs.states[variable_of(name.rsplit(self.mark)[0])] for name in self.tabled}
         )
+        thresholds, gaps = thresholds_by_number(self.operations), gaps_by_number(self.operations)
         for name, operation in self.operations.items():
             if variable_of(name) != name:
                 continue
@@ -107,6 +109,9 @@ class StepProgram:
             # Many equations have a bound or a threshold at 0.
             edges = np.array([0, *(model.states[name].edges if name in model else ())])
             kept = edges if name in tabled or len(edges) < MANY_VALUES // 2 else edges[:1]
+            for form in (form for form in {*thresholds, *gaps} if variable_of(form) == name):
+                windows = window_cuts(gaps[form], values[np.isfinite(values)], MANY_VALUES // 2)
+                kept = np.concatenate([kept, thresholds[form], windows])
             seen = self.seen.get(name, np.zeros(0))
             by_step = values.reshape(len(steps), -1)[self.steps_of(name)]
             found[name] = Coverage.of(by_step, seen[~np.isnan(seen)], kept)
