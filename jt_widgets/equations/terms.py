@@ -3,6 +3,7 @@
 A term's value has a row for each combination of parents' states, and a column for each point of the draws.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -133,14 +134,15 @@ class Term:
         """The draws in which it is a straight line."""
         return [draw for draw, degree in self.degrees.items() if degree == 1]
 
-    def turns_in(self, number: str) -> bool:
-        """Whether it may both rise and fall as a parent's value rises."""
+    @cached_property
+    def turning_parents(self) -> set[str]:
+        """The parents with whose value it may both rise and fall."""
+        found: set[str] = set()
         for term in self.applications():
-            if number in term.number_parents:
-                reads = [number in part.number_parents for part in term.parts]
-                if term.function.turns or sum(reads) > 1 or (term.function.form == "ratio" and reads[1]):
-                    return True
-        return False
+            reads = Counter(name for part in term.parts for name in part.number_parents)
+            found.update(name for name, count in reads.items() if count > 1 or term.function.turns)
+            found.update(term.parts[1].number_parents if term.function.form == "ratio" else ())
+        return found
 
     def rebuilt(self, change: Callable[["Term", "Term"], "Term"]) -> "Term":
         """The term with all its terms changed. `change` gets each as it was, and with its parts changed."""

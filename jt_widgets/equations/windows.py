@@ -53,17 +53,17 @@ def gaps_by_number(operations: Mapping[str, Operation], more: Iterable[Term] = (
     formulas = {name: term for name, term in terms.items() if term.number_parents and not term.draws()}
     found = defaultdict(list)
     for comparison in *(term for own in terms.values() for term in own.comparisons()), *more:
-        gap: Term = Applied(comparison.syntax, comparison.parts, OPERATORS["-"])
-        anything = Constant(gap.syntax, (), -1e100), Constant(gap.syntax, (), 1e100)
-        for _ in range(_DEPTH + 1):
+        forms: list[Term] = [Applied(comparison.syntax, comparison.parts, OPERATORS["-"])]
+        while len(forms) <= _DEPTH and formulas.keys() & forms[-1].number_parents:
+            forms.append(forms[-1].with_values(formulas))
+        anything = Constant(comparison.syntax, (), -1e100), Constant(comparison.syntax, (), 1e100)
+        # A piece of a cell spreads over all the values between its ends, so only a turn hides any.
+        for gap in forms if forms[-1].turning_parents else forms[:1]:
             for name in gap.number_parents:
                 others = [other for other in gap.number_parents if other != name]
-                if gap.turns_in(name) or not (others or gap.draws() or _is_threshold(gap)):
+                if name in gap.turning_parents or not (others or gap.draws() or _is_threshold(gap)):
                     stand_ins = {n: roots.get(n) or Draw(gap.syntax, anything, UNIFORM) for n in others}
                     found[name].append(gap.with_values(stand_ins))
-            if formulas.keys().isdisjoint(gap.number_parents):
-                break
-            gap = gap.with_values(formulas)
     return found
 
 
@@ -136,13 +136,15 @@ def _crossings(gap: Term, grid: Array) -> Iterator[Array]:
     bells = [t.parts[0] for t in gap.applications() if t.function is FUNCTIONS["exp"]]
     for bound in (0, 1) if gap.draws() else (0,):
         curves = _Curves(gap, states, bound)
-        if gap.draws() and _WIDE < (on_grid(curves) < 0).mean() < 1 - _WIDE:
-            continue
-        for term in *bells, gap:
-            if any(map(term.turns_in, term.number_parents)):
-                own = curves._replace(term=term)
-                grid = np.union1d(grid, own.turning_points(grid, on_grid(own)))
-        cuts = curves.sign_changes(grid, on_grid(curves))
+        values = on_grid(curves)
+        if gap.draws() and _WIDE < (values < 0).mean() < 1 - _WIDE:
+            return
+        for term in (term for term in (*bells, gap) if term.turning_parents):
+            own = curves._replace(term=term)
+            if len(turns := own.turning_points(grid, values if term is gap else on_grid(own))):
+                grid = np.union1d(grid, turns)
+                values = on_grid(curves)
+        cuts = curves.sign_changes(grid, values)
         # Within these bounds the comparison also depends on the draws, so the cells must be fine there.
         yield (
             np.linspace(min(cuts), max(cuts), _CUTS_IN_BLURRED_WINDOW) if gap.draws() and len(cuts) else cuts

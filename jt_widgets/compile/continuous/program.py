@@ -76,7 +76,7 @@ class Program:
         """Comparisons with the edges of a number's first and last interval, where a peak may just reach."""
         for name, formula in self._formulas.items():
             states, term = self.network.states[name], self.operations[name].term
-            if not states.is_continuous and any(map(formula.turns_in, formula.number_parents)):
+            if not states.is_continuous and formula.turning_parents:
                 for edge in {*states.edges[1:-1][:1], *states.edges[1:-1][-1:]}:
                     yield Applied(term.syntax, (term, Constant(term.syntax, (), edge)), OPERATORS["<"])
 
