@@ -134,15 +134,14 @@ def _ridge(design: Array, targets: Array, penalties: Array, start: Array, is_log
     leverages = (design @ inverse * design).sum(axis=1)
     scores = scores - (targets - means) * leverages / np.maximum(1 - weights * leverages, 1e-9)
     if is_logistic:
-        return _RidgeFit(penalties, coefficients, scores, np.logaddexp(0, scores).sum() - targets @ scores)
-    return _RidgeFit(
-        penalties, coefficients, scores, len(scores) / 2 * np.log(np.sum((targets - scores) ** 2))
-    )
+        loss = np.logaddexp(0, scores).sum() - targets @ scores
+    else:
+        loss = len(scores) / 2 * np.log(np.sum((targets - scores) ** 2))
+    return _RidgeFit(penalties, coefficients, scores, loss)
 
 
 def _normal_scores(values: Array) -> Array:
     """Ranks on the scale of a standard normal, so that no outlier or skew bends a curve."""
     rising = np.sort(values)
-    return np.asarray(
-        ndtri((rising.searchsorted(values) + rising.searchsorted(values, "right")) / 2 / len(values))
-    )
+    ranks = (rising.searchsorted(values) + rising.searchsorted(values, "right")) / 2
+    return np.asarray(ndtri(ranks / len(values)))

@@ -56,10 +56,8 @@ def by_front_door(study: Study, found: Identification) -> EffectEstimate:
     # Each treatment's chance given the covariates, and given the mediators too.
     prior, later, lacking = {}, {}, {}
     for level, arm in arms.items():
-        (prior[level], _), (later[level], lacking[level]) = (
-            _propensities(before, arm),
-            _propensities(after, arm),
-        )
+        prior[level], _ = _propensities(before, arm)
+        later[level], lacking[level] = _propensities(after, arm)
     means = {level: after.expected(study.outcomes, arm) for level, arm in arms.items()}
     # The outcome's mean if the mediators were set to their values in a row.
     if_set = sum(prior[n] * means[n] for n in arms) / sum(prior.values())

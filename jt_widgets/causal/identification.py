@@ -6,16 +6,17 @@ a set of measured variables that hidden common causes link together.
 
 from collections.abc import Collection, Container, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Literal, TypeAlias
 
 import networkx as nx
 
 from jt_widgets.model import Network
+from jt_widgets.queries.analyses.separation import Dependence
 from jt_widgets.structure import d_connected, open_path
 from jt_widgets.structure.separation import Parents
 from jt_widgets.support.errors import ModelError
-from jt_widgets.support.messages import named, say, titled, together, worded
+from jt_widgets.support.messages import named, say, titled, worded
 from jt_widgets.support.names import abridged, variable_listing
 
 Strategy: TypeAlias = Literal["no effect", "adjustment", "front door", "general formula"]
@@ -96,7 +97,7 @@ def identify(
         cause = say(
             "cannot be told from any data: the path {} stays open, as nothing measures {}. Measure a "
             "variable that blocks it, or one that carries the whole effect, or run an experiment.",
-            path_text(network, found.open_path),
+            Dependence(network, {}).spelt(found.open_path),
             variable_listing(name for name in found.open_path if name in unseen),
         )
     return replace(found, refusal=effect + cause)
@@ -121,13 +122,6 @@ def back_door_paths(network: Network, treatment: str, outcome: str) -> list[tupl
     walks = islice(nx.shortest_simple_paths(graph, start, end), 5 * MOST_PATHS)
     paths = ((walk, tuple(dict.fromkeys(name for name, _ in walk))) for walk in walks)
     return list(islice((path for walk, path in paths if len(path) == len(walk) - 1), MOST_PATHS))
-
-
-def path_text(network: Network, path: Sequence[str]) -> str:
-    """A path with its arrows, as in "X ← U → Y"."""
-    arcs = set(network.arcs)
-    steps = ((" → " if (a, b) in arcs else " ← ") + titled(b) for a, b in pairwise(path))
-    return together("", [titled(path[0]), *steps])
 
 
 def ancestral_parents(network: Network, names: Iterable[str]) -> Parents:

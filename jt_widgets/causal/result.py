@@ -51,11 +51,10 @@ class CausalEffect(Result):
     def _text(self, value: float) -> str:
         if self.interval:
             return amount(value, self.interval[1] - self.interval[0])
-        return (
-            about(value, self.error)
-            if self.error
-            else short(value * (abs(value) > 1e-14 * max(map(abs, self.means))))
-        )
+        if self.error:
+            return about(value, self.error)
+        is_rounding = abs(value) <= 1e-14 * max(map(abs, self.means))
+        return short(value * (not is_rounding))
 
     def records(self) -> Records:
         low, high = self.interval or (None, None)

@@ -4,15 +4,10 @@ from itertools import pairwise
 from math import floor, log10
 
 from jt_widgets.causal.doubts import binning_doubt, lacking_doubts, lacking_shares
-from jt_widgets.causal.identification import (
-    ancestral_parents,
-    back_door_paths,
-    identify,
-    path_text,
-    reductions,
-)
+from jt_widgets.causal.identification import ancestral_parents, back_door_paths, identify, reductions
 from jt_widgets.model import BayesianNetwork, Evidence, Network
 from jt_widgets.queries import JunctionTree
+from jt_widgets.queries.analyses.separation import Dependence
 from jt_widgets.queries.belief_text import estimate_sign, mean_text
 from jt_widgets.support.description import (
     CanvasMarks,
@@ -91,7 +86,7 @@ def seeing_and_doing(
             lead = say("Given the findings on {}:", variable_listing(given))
             parts += [paragraph("", lead=on_screen(lead, titles)), compared("Given the findings", given)]
         parts.append(paragraph(on_screen(remark, titles)))
-    rows = [[on_screen(path_text(network, path), titles)] for path in paths]
+    rows = [[on_screen(Dependence(network, {}).spelt(path), titles)] for path in paths]
     return description(
         *parts, table("Back-door paths", ["back-door path"], rows) if rows else None, marks=marks
     )

@@ -74,12 +74,8 @@ def constraints_of(
     wanted = set(required)
     for child, count in Counter(child for _, child in wanted).items():
         if count > max_parents:
-            cause = say(
-                "{} has {}, and the limit is {}. ",
-                named(child),
-                counted(count, "required parent"),
-                max_parents,
-            )
+            parents = counted(count, "required parent")
+            cause = say("{} has {}, and the limit is {}. ", named(child), parents, max_parents)
             raise ModelError(cause + worded(python="Raise max_parents.", widget="Pin fewer arcs into it."))
     return ArcConstraints(
         masks(lambda *arc: arc in wanted),

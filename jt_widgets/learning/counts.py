@@ -1,33 +1,24 @@
 """How often each parameter occurs in the data: counted, or expected where there are gaps."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.compile.compilation import Compilation
+from jt_widgets.compile.compiled_series import Series, expected_counts
 from jt_widgets.compile.moralization import factor_scopes
 from jt_widgets.engine import Batch
 from jt_widgets.io.tables import GAP, Cases
-from jt_widgets.learning.estimators import Estimator, estimator_for
-from jt_widgets.model import BayesianNetwork, Node
+from jt_widgets.learning.estimators import estimator_for
+from jt_widgets.model import BayesianNetwork, DynamicNetwork, Node
+from jt_widgets.model.previous import variable_and_lag, variable_of
 from jt_widgets.support.arrays import Array, equal_rows
+from jt_widgets.support.errors import ImpossibleEvidenceError
 
 
-class ParameterCounter(Protocol):
-    """The E step of EM for some nodes, with the methods that `CaseCounter` describes."""
-
-    nodes: Sequence[Node]
-    estimators: list[Estimator]
-    has_gaps: bool
-
-    def summaries(self) -> list[Any]: ...
-    def expect(self, parameters: Sequence[Array]) -> tuple[float, list[Array]]: ...
-    def first_impossible_row(self, parameters: Sequence[Array]) -> int: ...
-
-
-class CaseCounter(ParameterCounter):
+class CaseCounter:
     """The E step of EM: the expected count of each parameter in a set of cases.
 
     A case bears on a node only if it has a value for it or for one of its descendants.
@@ -97,3 +88,59 @@ class CaseCounter(ParameterCounter):
             half = CaseCounter(self._network, self._cases.take(early), self._weights[early], self._limit)
             rows = early if half.expect(parameters)[0] == -np.inf else late
         return int(rows[0])
+
+
+class SeriesCounter:
+    """What `CaseCounter` is for cases, for some `nodes` of a template and series that lie end to end."""
+
+    def __init__(
+        self, model: DynamicNetwork, nodes: Sequence[Node], series: Series, memory_limit: float | None
+    ) -> None:
+        self._model, self._series, self._limit = model, series, memory_limit
+        self.nodes, self.estimators = nodes, list(map(estimator_for, nodes))
+        times = np.concatenate([np.arange(length) for length in series.lengths])
+        self._summaries, self.has_gaps = [], False
+        for node, estimator in zip(nodes, self.estimators, strict=True):
+            name = variable_of(node.name)
+            serves = np.array([model.node_at(name, step).name == node.name for step in range(model.lag + 1)])
+            rows = np.flatnonzero(times == 0 if name in model.constant else serves[times.clip(max=model.lag)])
+            members = map(variable_and_lag, (*node.parents, name))
+            blank = np.full(len(times), GAP)
+            family = np.array([series.states.get(own, blank)[rows - lag] for own, lag in members])
+            is_shown = (family != GAP).all(axis=0)
+            self._summaries.append(estimator.summary(family[:, is_shown], np.ones(is_shown.sum())))
+            self.has_gaps |= not is_shown.all()
+
+    def summaries(self) -> list[Any]:
+        return self._summaries
+
+    @np.errstate(under="ignore")
+    def expect(self, parameters: Sequence[Array]) -> tuple[float, list[Array]]:
+        summaries, log_likelihood = self._summaries, None
+        if self.has_gaps:
+            try:
+                log_likelihood, counts = self._expected_counts(parameters)
+            except ImpossibleEvidenceError:
+                return -np.inf, list(parameters)
+            tables = (counts[node.name] for node in self.nodes)
+            summaries = [
+                estimator.summary(np.array(table.nonzero()), table[table != 0])
+                for estimator, table in zip(self.estimators, tables, strict=True)
+            ]
+        nodes: Iterable[Any] = zip(self.estimators, parameters, summaries, strict=True)
+        scores = [estimator.score(rows, summary) for estimator, rows, summary in nodes]
+        total = sum(score for score, _ in scores) if log_likelihood is None else log_likelihood
+        return total, [found for _, found in scores]
+
+    def first_impossible_row(self, parameters: Sequence[Array]) -> int:
+        """The chain raises an error of its own, which names the series and the step."""
+        self._expected_counts(parameters)
+        return 0
+
+    def _expected_counts(self, parameters: Sequence[Array]) -> tuple[float, dict[str, Array]]:
+        pairs = zip(self.estimators, parameters, strict=True)
+        nodes = [estimator.fitted(rows, np.zeros(len(rows), bool)) for estimator, rows in pairs if len(rows)]
+        return expected_counts(self._model._replacing(*nodes), self._series, self._limit)
+
+
+ParameterCounter: TypeAlias = CaseCounter | SeriesCounter

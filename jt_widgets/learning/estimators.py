@@ -79,9 +79,8 @@ class NoisyEstimator:
         self._starts = np.cumsum([1, *map(len, parents.values())])[:-1]
         self._free = np.count_nonzero(self._rows[:, self._weakest_first[1:]], axis=1) > 0
         self._free[0] = True
-        for free, (parent, states) in zip(
-            np.split(self._free, self._starts)[1:], parents.items(), strict=True
-        ):
+        by_parent = np.split(self._free, self._starts)[1:]
+        for free, (parent, states) in zip(by_parent, parents.items(), strict=True):
             # A parent with no effect yet is a cause in all but its off state.
             if not free.any():
                 if parent not in rule.off:
@@ -135,9 +134,8 @@ class NoisyEstimator:
     def summary(self, states: Index, weights: Array) -> tuple[Index, Array]:
         """By cause and case, the row of weights that acts; and in the last line, the node's level."""
         level = np.argsort(self._weakest_first)[states[-1]]
-        return np.vstack(
-            [np.zeros_like(level), states[:-1] + self._starts[:, None], level], dtype=np.int32
-        ), weights
+        lines = [np.zeros_like(level), states[:-1] + self._starts[:, None], level]
+        return np.vstack(lines, dtype=np.int32), weights
 
     @np.errstate(all="ignore")
     def score(self, parameters: Array, summary: tuple[Index, Array]) -> tuple[float, Array]:

@@ -64,13 +64,9 @@ class Cases(NamedTuple):
 
     def evidence(self, network: Network, row: int) -> dict[str, str | float]:
         """One row's findings."""
-        states = {
-            name: network.states[name][own[row]] for name, own in self.states.items() if own[row] != GAP
-        }
-        return {
-            **states,
-            **{name: float(own[row]) for name, own in self.numbers.items() if not np.isnan(own[row])},
-        }
+        found = {name: network.states[name][own[row]] for name, own in self.states.items() if own[row] != GAP}
+        numbers = {name: float(own[row]) for name, own in self.numbers.items() if not np.isnan(own[row])}
+        return {**found, **numbers}
 
     def only(self, names: Container[str]) -> "Cases":
         """These cases without the other variables."""

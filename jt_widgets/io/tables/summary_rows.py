@@ -58,14 +58,9 @@ def _candidates(
         yield unlabelled, _FEWEST_TERMS_UNLABELLED
     for row in filled[-1:].tolist():
         texts_in_row = [(column, text) for column in labels if (text := column.text_in(row))]
-        if all(
-            column.count_of(row) == 1 and not _is_state(network, column, text)
-            for column, text in texts_in_row
-        ):
-            yield (
-                filled[-1:],
-                _FEWEST_TERMS_OTHERWISE if texts_in_row or not labels else _FEWEST_TERMS_UNLABELLED,
-            )
+        if all(own.count_of(row) == 1 and not _is_state(network, own, text) for own, text in texts_in_row):
+            is_unlabelled = labels and not texts_in_row
+            yield filled[-1:], _FEWEST_TERMS_UNLABELLED if is_unlabelled else _FEWEST_TERMS_OTHERWISE
 
 
 def _sum_labels(column: Column) -> Iterator[str]:

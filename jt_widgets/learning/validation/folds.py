@@ -37,9 +37,8 @@ def held_out_groups(
             f"The rows make {counted(len(first), 'group')}, too few for {folds:,} folds. "
             "Use fewer folds, or smaller groups."
         )
-    for taken in held_out_weights(
-        classes[is_tested][first], np.ones(len(first)), folds, random, by_case=False
-    ):
+    group_classes = classes[is_tested][first]
+    for taken in held_out_weights(group_classes, np.ones(len(first)), folds, random, by_case=False):
         held_out = np.zeros(len(weights))
         held_out[is_tested] = weights[is_tested] * taken[places]
         yield held_out

@@ -55,9 +55,8 @@ class Predictor:
         """What is `predicted` for these rows, once it has learnt from rows of these weights."""
         network, used = self.network, np.flatnonzero(training)
         if self.settings:
-            network = fit_network(
-                fittable(network), self.cases.take(used), training[used], self.settings
-            ).network
+            cases = self.cases.take(used)
+            network = fit_network(fittable(network), cases, training[used], self.settings).network
             if (states := self.target.states).is_continuous:
                 # Every fold must predict the same intervals.
                 nodes = (n.replace(states=states) if n.name == self.target.name else n for n in network.nodes)
