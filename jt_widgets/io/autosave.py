@@ -65,7 +65,8 @@ class Autosave:
         if self.file and is_opening:
             self._filed.take(now, now)
         elif self.file:
-            self._filed.follow(now, is_undo=kind == "undoing", is_editable=self.editable)
+            filed = self._filed.following(now, is_undo=kind == "undoing", is_editable=self.editable)
+            self._filed.take(now, filed)
         self._seen = now
 
     def _settle(self, before: Document, now: Document, *, is_opening: bool) -> None:

@@ -75,11 +75,8 @@ class FileContents:
     def take(self, shown: Document, filed: Document) -> None:
         self._steps.append((shown, filed))
 
-    def follow(self, shown: Document, *, is_undo: bool, is_editable: bool) -> None:
-        """Unless `is_editable`, only the network is followed."""
-        self.take(shown, self._following(shown, is_undo, is_editable))
-
-    def _following(self, shown: Document, is_undo: bool, is_editable: bool) -> Document:
+    def following(self, shown: Document, *, is_undo: bool, is_editable: bool) -> Document:
+        """What the file should hold once this is shown. Unless `is_editable`, only the network follows."""
         for earlier, filed in reversed(self._steps) if is_undo else ():
             if earlier.is_identical(shown):
                 return filed

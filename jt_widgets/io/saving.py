@@ -10,7 +10,7 @@ from jt_widgets.io.carry_over import carry_over
 from jt_widgets.io.formats import Renaming, dump_document, parse_document, write_atomically
 from jt_widgets.io.formats.disk import FilePath
 from jt_widgets.io.formats.file_errors import NewerVersionError, in_file, warn
-from jt_widgets.io.formats.registry import GENIE, NATIVE, Format, format_of
+from jt_widgets.io.formats.registry import GENIE, NATIVE, format_of
 from jt_widgets.io.interop import as_model
 from jt_widgets.io.placement import placed
 from jt_widgets.model import Document, Network
@@ -64,13 +64,16 @@ def save_over(
     document, losses = work if isinstance(work, Document) else Document(work), []
     content = _content(file)
     try:
-        old = _quietly_parsed(content, name, format)
+        with warnings.catch_warnings(action="ignore"):
+            old = parse_document(content, name, format, remember=True) if content.strip() else None
     except NewerVersionError as error:
         raise FormatError(str(error) + " It has been left as it is: save under another name.") from None
     except FormatError:
         old, losses = None, ["What the file held could not be read."] * (chosen is NATIVE)
-    if old:
-        document, losses = _merged(old, work, chosen)
+    if old and chosen is NATIVE:
+        document, losses = _merged(old, work)
+    elif old and (held := [*old.evidence, *old.scenarios]):
+        losses = [f"The file's findings or cases ({listing(held)}) are not written back."]
     if chosen is GENIE and not document.network.positions:
         document = replace(document, network=placed(document.network))
     data = dump_document(document, name, format, identifiers=identifiers)
@@ -98,17 +101,8 @@ def _content(file: Path) -> bytes:
         raise FormatError(f"{file} cannot be read, so it is not replaced: {error.strerror}.") from None
 
 
-def _quietly_parsed(content: bytes, name: str, format: str | None) -> Document | None:
-    with warnings.catch_warnings(action="ignore"):
-        return parse_document(content, name, format, remember=True) if content.strip() else None
-
-
-def _merged(old: Document, work: Network | Document, format: Format) -> tuple[Document, list[str]]:
+def _merged(old: Document, work: Network | Document) -> tuple[Document, list[str]]:
     """The document to write in place of `old`, and a sentence for each thing that it lacks."""
-    if format is not NATIVE:
-        held = [*old.evidence, *old.scenarios]
-        losses = [f"The file's findings or cases ({listing(held)}) are not written back."] if held else []
-        return work if isinstance(work, Document) else Document(work), losses
     if isinstance(work, Document):
         losses = [f"The scenario {t!r} was dropped." for t in old.scenarios if t not in work.scenarios]
         if (old.evidence or old.interventions) and not (work.evidence or work.interventions):

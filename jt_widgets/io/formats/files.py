@@ -11,13 +11,12 @@ from typing import cast
 from jt_widgets.io.formats import disk
 from jt_widgets.io.formats.disk import FilePath, Source
 from jt_widgets.io.formats.file_errors import BadFile, in_file, warn
-from jt_widgets.io.formats.identifiers import Renaming, checked_names
+from jt_widgets.io.formats.identifiers import checked_names
 from jt_widgets.io.formats.losses import are_indexes, names_keep_values, warn_of_losses
-from jt_widgets.io.formats.plates import renamed_in_time
-from jt_widgets.io.formats.registry import NATIVE, UAI, WRITABLE, find_format, format_of
+from jt_widgets.io.formats.numeric_states import GivenIntervals
+from jt_widgets.io.formats.registry import NATIVE, UAI, WRITABLE, Format, find_format, format_of
 from jt_widgets.io.formats.text import Content
 from jt_widgets.io.formats.uai import read_evidence
-from jt_widgets.io.formats.unchecked_network import GivenIntervals
 from jt_widgets.io.interop.limited_memory import check_memory_is_immaterial, with_memory_arcs
 from jt_widgets.model import Document, DynamicNetwork, Finding, InfluenceDiagram, Network
 from jt_widgets.model.network import with_source_name
@@ -191,39 +190,46 @@ def dump_document(
     """The content of a file called `name`."""
     with in_file(name):
         chosen = format_of(name, format)
-        if not chosen.writable:
-            raise BadFile(f"{chosen.title} files are only read. Save as one of {', '.join(WRITABLE)}.")
-        if document.network.key not in chosen.holds:
-            raise BadFile(f"{chosen.title} files cannot hold " + _NOT_HELD[document.network.key])
-        if chosen is not NATIVE and (document.network.is_exact or not chosen.has_equations):
-            document.network.check_full_tables()
-        network = document.network
-        if identifiers and isinstance(network, DynamicNetwork):
-            network = renamed_in_time(network, Renaming.needed(network, chosen.title))
-        else:
-            network = checked_names(network, chosen.title, rename=identifiers)
-        if network.decisions and chosen.has_limited_memory:
-            network = with_memory_arcs(cast(InfluenceDiagram, network))
-        texts = document.network.title, document.network.note
-        network = network.with_title(*(NOT_TEXT.sub(" ", text) for text in texts))
-        if chosen is not NATIVE and isinstance(network, DynamicNetwork):
-            text: str = chosen.codec.write_plate(network, document.steps)
-        else:
-            text = chosen.codec.write(document if chosen is NATIVE else network)
-        if not (chosen is NATIVE or chosen.has_equations):
-            warn_of_losses(network, chosen.title, are_indexes if chosen is UAI else names_keep_values)
-        if any(texts) and chosen.title in ("BIF", "UAI"):
-            warn(f"{chosen.title} cannot keep the network's title and note. Save as .jt.json to keep them.")
+        text = (
+            NATIVE.codec.write(document)
+            if chosen is NATIVE
+            else _exported(document, name, chosen, identifiers)
+        )
         # Half an emoji cannot be UTF-8. Only JSON lets it through, where its escape reads back the same.
         data = text.encode(errors="backslashreplace")
         disk.check_size(len(data))
-    if chosen is not NATIVE and (document.evidence or document.interventions or document.scenarios):
+    return gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data
+
+
+def _exported(document: Document, name: str, format: Format, identifiers: bool) -> str:
+    """The text of another tool's file, with a warning for each thing that it cannot keep."""
+    network, title = document.network, format.title
+    if not format.writable:
+        raise BadFile(f"{title} files are only read. Save as one of {', '.join(WRITABLE)}.")
+    if network.key not in format.holds:
+        raise BadFile(f"{title} files cannot hold " + _NOT_HELD[network.key])
+    if network.is_exact or not format.has_equations:
+        network.check_full_tables()
+    texts = [NOT_TEXT.sub(" ", text) for text in (network.title, network.note)]
+    network = checked_names(network, title, rename=identifiers)
+    if network.decisions and format.has_limited_memory:
+        network = with_memory_arcs(cast(InfluenceDiagram, network))
+    network = network.with_title(*texts)
+    if isinstance(network, DynamicNetwork):
+        text: str = format.codec.write_plate(network, document.steps)
+    else:
+        text = format.codec.write(network)
+    if not format.has_equations:
+        warn_of_losses(network, title, are_indexes if format is UAI else names_keep_values)
+    if any(texts) and title in ("BIF", "UAI"):
+        warn(f"{title} cannot keep the network's title and note. Save as .jt.json to keep them.")
+    if document.evidence or document.interventions or document.scenarios:
         warn(
             f"{name} holds the network alone. Save as .jt.json to keep findings, interventions and scenarios."
         )
-    if chosen is not NATIVE and document.unfinished:
+    if document.unfinished:
         warn(
             say("The unfinished rows of {} are not in {}, ", variable_listing(document.unfinished), name)
             + "which has the numbers that they held before. Finish them, or save as .jt.json to keep them."
         )
-    return gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data
+    return text

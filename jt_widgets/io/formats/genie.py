@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import inf
-from xml.sax.saxutils import escape, quoteattr
+from xml.etree import ElementTree
 
 import numpy as np
 
-from jt_widgets.io.formats.equation_nodes import Readers, define_by_equations
 from jt_widgets.io.formats.file_errors import BadFile, at_line, unsupported, warn
 from jt_widgets.io.formats.genie_plate import APP, Plate, tables_by_order
 from jt_widgets.io.formats.genie_sums import SUM_TAGS, apply_sums
 from jt_widgets.io.formats.losses import warn_of_losses
-from jt_widgets.io.formats.numeric_states import extras_of, is_unlabelled
+from jt_widgets.io.formats.numeric_states import GivenIntervals, SavedStates, extras_of, is_unlabelled
 from jt_widgets.io.formats.plates import declare_forms, dynamic_network
 from jt_widgets.io.formats.text import (
     Content,
@@ -26,7 +25,7 @@ from jt_widgets.io.formats.text import (
     unrounded,
     written_rows,
 )
-from jt_widgets.io.formats.unchecked_network import Draft, GivenIntervals, NodeDraft
+from jt_widgets.io.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.io.formats.xml_tree import Element, parse_xml
 from jt_widgets.model import (
     BayesianNetwork,
@@ -53,7 +52,6 @@ _DEFINITIONS = {
 _AS_TABLE = "In GeNIe, change its type to Chance - General, which turns it into a table."
 _LAST_AGRUM_CHECKED = (3, 3, 1)
 _SUBMODEL_GAP = 120
-_ENTITIES = {"\r": "&#13;"}
 _HALF_WIDTH, _HALF_HEIGHT = 48, 20
 
 
@@ -79,9 +77,7 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
             _define(node, element)
     for picture in pictures:
         _read_picture(draft, picture)
-    advice = "In GeNIe, rewrite it, or discretize the node and make it a chance node."
-    rejects_outliers = root.attributes.get("rejectoutliers", "").strip().lower() in ("true", "1")
-    define_by_equations(_equations(draft, elements, rejects_outliers), "equation", advice)
+    _read_equations(draft, root)
     apply_sums(draft, [element for element in elements if element.tag in SUM_TAGS])
     document = (
         draft.imported(partial(dynamic_network, constant=plate.constant)) if plate else draft.imported()
@@ -122,11 +118,9 @@ def _declare(draft: Draft, element: Element) -> None:
     if intervals := _intervals(element):
         labels, edges = [interval.attributes.get("label", "") for interval in intervals], _edges(element)
     extras = {part.id: part.text for part in element.all("property")}
-    role = role_among([element.tag])
     is_uncut = element.tag == "equation" and not (edges or values)
-    draft.add_numeric(
-        name, element.line, role, labels, edges=edges, values=values, extras=extras, is_continuous=is_uncut
-    )
+    saved = SavedStates(name, [labels], edges, values, extras, is_uncut)
+    draft.add_numeric(saved, element.line, role_among([element.tag]))
 
 
 def _edges(element: Element) -> list[float]:
@@ -152,24 +146,25 @@ def _define(node: NodeDraft, element: Element) -> None:
         node.table = _noisy_max(node, element)
 
 
-def _equations(draft: Draft, elements: list[Element], rejects_outliers: bool) -> Readers:
-    for element in elements:
-        if element.tag == "equation":
-            from jt_widgets.io.formats.equations.genie import GenieReader
+def _read_equations(draft: Draft, root: Element) -> None:
+    if elements := root.one("nodes").all("equation"):
+        # A file with no equation never loads SciPy.
+        from jt_widgets.io.formats.equations.genie import GenieReader
 
-            limits = _bounds(element) if rejects_outliers else None
-            yield GenieReader(draft.nodes[element.id], element.one("definition").text, limits)
+        rejects = root.attributes.get("rejectoutliers", "").strip().lower() in ("true", "1")
+        GenieReader.define_nodes(
+            GenieReader(draft.nodes[own.id], own.one("definition").text, _bounds(own) if rejects else None)
+            for own in elements
+        )
 
 
 def _noisy_max(node: NodeDraft, element: Element) -> NoisyMax:
     """A noisy-MAX rule. The file lists each parent's rows in the order of its `strengths`, then the leak."""
     node.require_intervals()
     counts, values = node.shape[:-1], unrounded(element.one("parameters").numbers())
-    if values.size != (needed := (sum(counts) + 1) * len(node.states)):
-        raise BadFile(f"{node.name!r} has {values.size:,} noisy-MAX parameters but needs {needed:,}.")
+    node.check_count("noisy-MAX parameters", values.size, (sum(counts) + 1) * len(node.states))
     strengths = element.one("strengths").numbers().tolist() if counts else []
-    if len(strengths) != sum(counts):
-        raise BadFile(f"{node.name!r} has {len(strengths):,} strengths but needs {sum(counts):,}.")
+    node.check_count("strengths", len(strengths), sum(counts))
     rows, weights, start = values.reshape(-1, len(node.states)), {}, 0
     for parent, count in zip(node.parents, counts, strict=True):
         order = strengths[start : start + count]
@@ -219,8 +214,10 @@ def write(network: DirectedNetwork) -> str:
     nodes = _parents_first(network)
     equations, cut = _written_equations(network)
     warn_of_losses(network, "GeNIe", _keeps_values, equations)
-    lines = [line for node in nodes for line in _node_lines(node, equations.get(node.name), node.name in cut)]
-    return _file(network, nodes, _section("nodes", lines))
+    section = ElementTree.Element("nodes")
+    for node in nodes:
+        _add_node(section, node, equations.get(node.name), node.name in cut)
+    return _file(network, nodes, section)
 
 
 def write_plate(network: DynamicNetwork, steps: int) -> str:
@@ -231,36 +228,40 @@ def write_plate(network: DynamicNetwork, steps: int) -> str:
         nodes = _parents_first(BayesianNetwork(own[0].renamed({own[0].name: n}) for n, own in tables.items()))
     except ModelError as error:
         raise BadFile("GeNIe needs the same arcs within every step. " + str(error)) from None
-    first, later = list[str](), list[str]()
+    first, later = ElementTree.Element("nodes"), ElementTree.Element("dynamic", numslices=str(steps))
     for node in nodes:
-        first += _node_lines(node, None, True, "" if node.name in network.constant else "plate")
+        _add_node(first, node, None, True, "" if node.name in network.constant else "plate")
         for order, own in list(tables[node.name].items())[1:]:
             parents = [name for name, lag in map(variable_and_lag, own.parents) if lag == order]
-            lines = [f"<parents>{' '.join(parents)}</parents>", _probabilities(own)]
-            later += _section("cpt", lines, f' id="{node.name}" order="{order}"')
-    body = [*_section("nodes", first), *_section("dynamic", later, f' numslices="{steps}"')]
-    return _file(network, [network[node.name] for node in nodes], body)
+            table = _add(later, "cpt", id=node.name, order=str(order))
+            _add(table, "parents", *parents)
+            _add(table, "probabilities", *written_rows(own.table))
+    return _file(network, [network[node.name] for node in nodes], first, later)
 
 
-def _file(network: DirectedNetwork, nodes: list[Node], body: list[str]) -> str:
+def _file(network: DirectedNetwork, nodes: list[Node], *sections: ElementTree.Element) -> str:
+    root = ElementTree.Element("smile", version="1.0", id="Network", numsamples="10000")
+    root.extend(sections)
+    picture = _add(_add(root, "extensions"), "genie", version="1.0", app=APP, name=network.title or "Network")
+    if network.note:
+        _add(picture, "comment", network.note)
     # GeNIe needs a position for every node, so those with none are set in rows below the others.
     top = max((y for _, y in network.positions.values()), default=-200) + 300
     spare = ((100 + place % 8 * 200, top + place // 8 * 120) for place in itertools.count())
     positions = {name: network.positions.get(name) or next(spare) for name in network}
-    picture = [line for node in nodes for line in _picture_lines(node, positions[node.name])]
-    note = [f"<comment>{escape(network.note, _ENTITIES)}</comment>"] if network.note else []
-    about = f' version="1.0" app="{APP}" name={quoteattr(network.title or "Network")}'
-    extensions = _section("extensions", _section("genie", [*note, *picture], about))
-    lines = _section("smile", [*body, *extensions], ' version="1.0" id="Network" numsamples="10000"')
-    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines]) + "\n"
+    for node in nodes:
+        _draw(_add(picture, "node", id=node.name), node, positions[node.name])
+    ElementTree.indent(root)
+    # Readers would turn a bare carriage return into a line feed.
+    text = ElementTree.tostring(root, "unicode").replace("\r", "&#13;")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 
-def _section(tag: str, lines: list[str], attributes: str = "") -> list[str]:
-    return [f"<{tag}{attributes}>", *(f"  {line}" for line in lines), f"</{tag}>"]
-
-
-def _probabilities(node: Node) -> str:
-    return f"<probabilities>{' '.join(written_rows(node.table))}</probabilities>"
+def _add(parent: ElementTree.Element, tag: str, *words: str, **attributes: str) -> ElementTree.Element:
+    """A new child that holds these words. Empty attributes are left out."""
+    child = ElementTree.SubElement(parent, tag, {key: value for key, value in attributes.items() if value})
+    child.text = " ".join(words)
+    return child
 
 
 def _parents_first(network: DirectedNetwork) -> list[Node]:
@@ -302,53 +303,39 @@ def _equation(node: Node) -> str | None:
     return GenieWriter(node, _keeps_values).written()
 
 
-def _node_lines(node: Node, equation: str | None, is_cut: bool, place: str = "") -> list[str]:
+def _add_node(
+    section: ElementTree.Element, node: Node, equation: str | None, is_cut: bool, place: str = ""
+) -> None:
     tag = "equation" if equation else role_keyword(node, "cpt")
+    element = _add(section, tag, id=node.name, dynamic=place)
     labels = [""] * len(node.states) if is_unlabelled(node.states) else list(node.states)
-    parents = [f"<parents>{' '.join(node.parents)}</parents>"] if node.parents else []
-    if equation and not is_cut:
-        lines = [*parents, f"<definition>{escape(equation)}</definition>"]
+    if not equation:
+        element.extend([ElementTree.Element("state", id=label) for label in labels])
+        if numbers := node.states.numbers:
+            _add(element, "intervals" if node.states.edges else "points", *map(plain_number, numbers))
+    if node.parents:
+        _add(element, "parents", *node.parents)
+    if equation and is_cut:
+        lower, *uppers = (plain_number(edge) if abs(edge) < inf else "" for edge in node.states.numbers)
+        _add(element, "definition", equation, lower=lower, upper=uppers[-1])
+        intervals = _add(element, "discretization")
+        for label, upper in zip(labels, uppers, strict=True):
+            _add(intervals, "interval", label=label, upper=upper)
     elif equation:
-        lines = [*parents, *_equation_lines(equation, labels, node.states.numbers)]
-    elif tag == "utility":
-        lines = [*parents, f"<utilities>{' '.join(written_rows(node.table))}</utilities>"]
-    else:
-        lines = [f'<state id="{label}" />' for label in labels]
-        if numbers := " ".join(map(plain_number, node.states.numbers)):
-            kind = "intervals" if node.states.edges else "points"
-            lines.append(f"<{kind}>{numbers}</{kind}>")
-        lines += parents
-        if tag == "cpt":
-            lines.append(_probabilities(node))
-    lines += [
-        f'<property id="{key}">{escape(text)}</property>' for key, text in extras_of(node.states).items()
-    ]
-    return _section(tag, lines, _attribute("id", node.name) + _attribute("dynamic", place))
+        _add(element, "definition", equation)
+    elif node.rule.entry:
+        _add(element, "probabilities" if node.states else "utilities", *written_rows(node.table))
+    for key, text in extras_of(node.states).items():
+        _add(element, "property", text, id=key)
 
 
-def _equation_lines(equation: str, labels: list[str], edges: list[float]) -> Iterator[str]:
-    lower, *uppers = (plain_number(edge) if abs(edge) < inf else "" for edge in edges)
-    bounds = _attribute("lower", lower) + _attribute("upper", uppers[-1])
-    yield f"<definition{bounds}>{escape(equation)}</definition>"
-    yield "<discretization>"
-    for label, upper in zip(labels, uppers, strict=True):
-        yield f"  <interval{_attribute('label', label)}{_attribute('upper', upper)} />"
-    yield "</discretization>"
-
-
-def _attribute(name: str, value: str) -> str:
-    return f' {name}="{value}"' if value else ""
-
-
-def _picture_lines(node: Node, position: Position) -> Iterator[str]:
-    yield f'<node id="{node.name}">'
-    yield f"  <name>{escape(node.label or node.name, _ENTITIES)}</name>"
-    yield '  <interior color="e5f6f7" />'
-    yield '  <outline color="000080" />'
-    yield '  <font color="000000" name="Arial" size="8" />'
+def _draw(element: ElementTree.Element, node: Node, position: Position) -> None:
+    _add(element, "name", node.label or node.name)
+    _add(element, "interior", color="e5f6f7")
+    _add(element, "outline", color="000080")
+    _add(element, "font", color="000000", name="Arial", size="8")
     x, y = map(round, position)
     sides = x - _HALF_WIDTH, y - _HALF_HEIGHT, x + _HALF_WIDTH, y + _HALF_HEIGHT
-    yield f"  <position>{' '.join(map(str, sides))}</position>"
+    _add(element, "position", *map(str, sides))
     if node.note:
-        yield f"  <comment>{escape(node.note, _ENTITIES)}</comment>"
-    yield "</node>"
+        _add(element, "comment", node.note)

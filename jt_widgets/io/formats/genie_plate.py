@@ -6,10 +6,10 @@ temporal arcs, over its ordinary parents and then those of each order so far.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import pairwise
 
 from jt_widgets.io.formats.file_errors import BadFile, unsupported, warn
-from jt_widgets.io.formats.plates import lag_of, with_idle_parents
+from jt_widgets.io.formats.plates import with_idle_parents
 from jt_widgets.io.formats.xml_tree import Element
 from jt_widgets.model import DynamicNetwork, Node
 from jt_widgets.model.document import DEFAULT_STEPS
@@ -20,14 +20,6 @@ APP = "jt_widgets"
 _UNROLL = "In GeNIe, unroll the network and save that."
 _DISCRETE = ("cpt", "deterministic", "noisymax")
 _ANCHORS, _CHANGING = ("anchor", "init"), ("plate", "terminal")
-
-
-class PlateTable(NamedTuple):
-    """The element that has the table of a node, under its name in a dynamic network's template."""
-
-    name: str
-    parents: list[str]
-    element: Element
 
 
 class Plate:
@@ -70,8 +62,8 @@ class Plate:
     def __bool__(self) -> bool:
         return len(self.constant) < len(self.places)
 
-    def definitions(self, element: Element, parents: list[str]) -> Iterator[PlateTable]:
-        """A node's tables, from the first step's to the one that all later steps share."""
+    def definitions(self, element: Element, parents: list[str]) -> Iterator[tuple[str, list[str], Element]]:
+        """The name in the template, the parents and the element of each table of a node, earliest first."""
         name, later = element.id, self.later.get(element.id, {})
         anchors = [parent for parent in parents if self.places.get(parent) in _ANCHORS]
         if anchors and name not in self.constant and 1 not in later:
@@ -79,12 +71,12 @@ class Plate:
             raise unsupported(name, what, _UNROLL, element.line)
         if later and element.tag not in _DISCRETE:
             raise unsupported(name, f"a <{element.tag}> node with temporal arcs", _UNROLL, element.line)
-        for order in sorted(later):
-            yield PlateTable(at_step(name, lag_of(parents)), parents, element)
+        for step, order in pairwise([0, *sorted(later)]):
+            yield at_step(name, step), parents, element
             element = later[order]
             earlier = (Previous(parent, order) for parent in element.text_of("parents").split())
             parents = [*(parent for parent in parents if parent not in anchors), *earlier]
-        yield PlateTable(name, parents, element)
+        yield name, parents, element
 
 
 def _count(element: Element, key: str, most: int, default: str = "") -> int:
@@ -97,9 +89,9 @@ def _count(element: Element, key: str, most: int, default: str = "") -> int:
 def tables_by_order(network: DynamicNetwork, name: str) -> dict[int, Node]:
     """A variable's nodes as the plate needs them, where a parent at one step is one at every later step."""
     forms = [network.node_at(name, step) for step in range(network.lag + 1)]
-    parents = dict.fromkeys(parent for node in reversed(forms) for parent in node.parents)
-    lags = {parent: variable_and_lag(parent)[1] for parent in sorted(parents, key=lambda p: lag_of([p]))}
+    lags = {parent: variable_and_lag(parent)[1] for node in reversed(forms) for parent in node.parents}
+    parents = sorted(lags, key=lags.__getitem__)
     return {
-        order: with_idle_parents(forms[order], [p for p in lags if lags[p] <= order], network.states)
+        order: with_idle_parents(forms[order], [p for p in parents if lags[p] <= order], network.states)
         for order in sorted({0, *lags.values()})
     }

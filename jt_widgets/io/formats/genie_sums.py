@@ -8,7 +8,7 @@ import numpy as np
 
 from jt_widgets.io.formats.file_errors import BadFile, at_line, warn
 from jt_widgets.io.formats.text import plain_number
-from jt_widgets.io.formats.unchecked_network import Draft, NodeDraft
+from jt_widgets.io.formats.unchecked_network import Draft, NodeDraft, in_our_order
 from jt_widgets.io.formats.xml_tree import Element
 from jt_widgets.model.factor import aligned
 from jt_widgets.support.arrays import Array
@@ -76,26 +76,20 @@ def _terms(node: NodeDraft, element: Element) -> tuple[dict[str, _Weights], _Wei
     shape = [len(parent.states) for parent in choosers]
     check_table_size(shape, f"The weights of {node.name!r}")
     if element.tag == "mau" and (part := element.optional("weights")):
-        _check_count(node, "weights", len(given := part.numbers()), prod(shape) * len(parts))
+        node.check_count("weights", len(given := part.numbers()), prod(shape) * len(parts))
         rows = np.column_stack([given.reshape(prod(shape), len(parts)), np.zeros(prod(shape))])
     elif expressions := element.all("expression"):
         from jt_widgets.io.formats.equations.genie import coefficients
 
-        _check_count(node, "expressions", len(expressions), prod(shape))
+        node.check_count("expressions", len(expressions), prod(shape))
         rows = np.array([coefficients(expression.text, node.name, parts) for expression in expressions])
     elif parts:
         raise BadFile(f"Expected <weights> or <expression> in the <{element.tag}> of {node.name!r}.")
     else:
         rows = np.zeros((prod(shape), 1))
-    turned = tuple(axis for axis, parent in enumerate(choosers) if parent.is_reversed)
     names = tuple(parent.name for parent in choosers)
-    *tables, constant = (_Weights(names, np.flip(column.reshape(shape), turned)) for column in rows.T)
+    *tables, constant = (_Weights(names, in_our_order(column.reshape(shape), choosers)) for column in rows.T)
     return dict(zip(parts, tables, strict=True)), constant
-
-
-def _check_count(node: NodeDraft, noun: str, count: int, needed: int) -> None:
-    if count != needed:
-        raise BadFile(f"{node.name!r} has {count:,} {noun} but needs {needed:,}.")
 
 
 def _weigh(draft: Draft, node: NodeDraft, weight: _Weights) -> None:

@@ -65,13 +65,14 @@ def fields_by_name(parts: list[Any], *vital: str) -> dict[str, Field]:
 
 
 @cache
-def _parser(grammar: str, builder: type[Transformer[Any, Any]]) -> Lark:
-    return Lark.open(grammar, rel_to=__file__, parser="lalr", transformer=builder())
+def load_parser(grammar: str, builder: type[Transformer[Any, Any]] | None, **options: Any) -> Lark:
+    """The parser of a grammar file in this package. `builder` turns each rule into a value as it is read."""
+    return Lark.open(grammar, rel_to=__file__, parser="lalr", transformer=builder and builder(), **options)
 
 
-def parse(data: Content, grammar: str, builder: type[Transformer[Any, Any]]) -> Any:
-    """Parse by a grammar file of this package. `builder` turns each rule into a value as it is read."""
-    parser, text = _parser(grammar, builder), decoded(data)
+def parse(data: Content, grammar: str, builder: type[Transformer[Any, Any]] | None = None) -> Any:
+    """What `builder` makes of a file, or else Lark's tree."""
+    parser, text = load_parser(grammar, builder), decoded(data)
     try:
         return parser.parse(text)
     except UnexpectedToken as error:

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from lark import Token, Transformer
 
-from jt_widgets.io.formats.equation_nodes import Readers, define_by_equations
 from jt_widgets.io.formats.file_errors import BadFile, at_line, unsupported, warn
 from jt_widgets.io.formats.grammar import Field, Fields, fields_by_name, parse
 from jt_widgets.io.formats.losses import names_keep_values, warn_of_losses
-from jt_widgets.io.formats.numeric_states import EXTRAS, extras_of
+from jt_widgets.io.formats.numeric_states import EXTRAS, GivenIntervals, SavedStates, extras_of
 from jt_widgets.io.formats.text import (
     Content,
     numbers,
@@ -25,7 +24,7 @@ from jt_widgets.io.formats.text import (
     unrounded,
     written_rows,
 )
-from jt_widgets.io.formats.unchecked_network import Draft, GivenIntervals, NodeDraft
+from jt_widgets.io.formats.unchecked_network import Draft, NodeDraft
 from jt_widgets.model import DirectedNetwork, Document, Node
 from jt_widgets.model.states import States
 from jt_widgets.model.variable import Role
@@ -40,10 +39,10 @@ _PUNCTUATION = str.maketrans("(),", "   ")
 
 @dataclass
 class _HuginBlock(Fields):
-    """The header, a node or a potential. `declared_as` is a node's role."""
+    """The header, a node or a potential."""
 
     parents: Sequence[str] = ()
-    declared_as: Role = "chance"
+    role: Role = "chance"
     is_gaussian: bool = False
 
     def numbers(self, name: str) -> Array:
@@ -110,12 +109,13 @@ class _HuginBuilder(Transformer[Token, list[_HuginBlock]]):
 
 def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
     blocks: list[_HuginBlock] = parse(data, "hugin.lark", _HuginBuilder)
+    headers, nodes, potentials = (
+        [b for b in blocks if b.kind == kind] for kind in ("net", "node", "potential")
+    )
     # Heights grow upwards in Hugin and in every tool that follows it, but for UnBBayes.
-    settings = [name for block in blocks if block.kind == "net" for name in block.fields]
-    upwards = not any(name.startswith("UnBBayes") or name == "tree" for name in settings)
-    nodes, potentials = ([block for block in blocks if block.kind == kind] for kind in ("node", "potential"))
+    upwards = not any(key.startswith("UnBBayes") or key == "tree" for own in headers for key in own.fields)
     draft, weighted = Draft(intervals, [block.name for block in nodes]), []
-    for block in (block for block in blocks if block.kind == "net"):
+    for block in headers:
         draft.title, draft.note = block.text("label"), block.text("HR_Desc")
     for block in nodes:
         with at_line(block.line):
@@ -131,8 +131,14 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
     for node in draft.nodes.values():
         if node.table_line is None and node.takes_table:
             raise BadFile(f"{node.name!r} has no potential: add one with its parents and table.", node.line)
-    advice = "In Hugin, generate its table and remove the expression."
-    define_by_equations(_expressions(draft, potentials), "expression", advice)
+    if modelled := [own for own in potentials if draft.nodes[own.name].takes_table and _has_expression(own)]:
+        # A file with no expression never loads SciPy.
+        from jt_widgets.io.formats.equations.hugin import HuginReader
+
+        HuginReader.define_nodes(
+            HuginReader(draft.nodes[block.name], block.text("model_data"), block.items("model_nodes"))
+            for block in modelled
+        )
     document = draft.imported()
     if weighted:
         warn(
@@ -142,21 +148,13 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
 
 
 def _declare(draft: Draft, block: _HuginBlock, upwards: bool) -> None:
-    name, role, subtype = block.name, block.declared_as, block.text("subtype")
+    name, subtype = block.name, block.text("subtype")
     edges = block.numbers("state_values").tolist() if subtype == "interval" else []
     values = block.numbers("state_values").tolist() if subtype == "number" else []
     labels = block.items("states"), ["false", "true"] if subtype == "boolean" else []
     extras = {key: block.text(key) for key in EXTRAS}
-    node = draft.add_numeric(
-        name,
-        block.line,
-        role,
-        *labels,
-        edges=edges,
-        values=values,
-        extras=extras,
-        is_continuous=block.is_gaussian,
-    )
+    saved = SavedStates(name, labels, edges, values, extras, block.is_gaussian)
+    node = draft.add_numeric(saved, block.line, block.role)
     node.label, node.note = block.text("label"), block.text("HR_Desc")
     if len(point := block.numbers("position").tolist()) == 2:
         node.position = point[0], 0 - point[1] if upwards else point[1]
@@ -177,39 +175,32 @@ def _read_normals(block: _HuginBlock, discrete_parents: list[str]) -> None:
 
 def _fill(node: NodeDraft, block: _HuginBlock) -> bool:
     """Set the node's table, and tell whether its rows were weights. Hugin takes no data as uniform."""
-    weighted = empty = False
-    if block.items("data") and not node.states:
-        node.table = table = node.shaped(block.numbers("data"))
-        empty = not table.any()
-    elif block.items("data"):
-        node.table = table = unrounded(node.shaped(block.numbers("data")))
+    if not block.items("data"):
+        if unknown := sorted(block.fields.keys() - _BESIDE_DATA):
+            raise BadFile(
+                f"Expected 'data' in the potential of {node.name!r}, but found {listing(unknown)}.",
+                block.line,
+            )
+        return False
+    table = node.shaped(block.numbers("data"))
+    weighted, empty = False, not table.any()
+    if node.states:
+        table = unrounded(table)
         with np.errstate(all="ignore"):
             sums = table.sum(axis=-1, keepdims=True)
             weighted, empty = bool(((abs(sums - 1) > ROW_TOLERANCE) & (sums != 0)).any()), not sums.all()
             # Rows that are no weights either stay as they are, for the model to name.
             if weighted and table.min() >= 0:
-                node.table = np.where((sums > 0) & np.isfinite(sums), table / sums, table)
+                table = np.where((sums > 0) & np.isfinite(sums), table / sums, table)
     if _has_expression(block) and (weighted or empty):
         # Such numbers only stand in for a table that was never generated.
-        node.table, weighted = None, False
-    if not block.items("data") and (unknown := block.fields.keys() - _BESIDE_DATA):
-        raise BadFile(
-            f"Expected 'data' in the potential of {node.name!r}, but found {listing(sorted(unknown))}.",
-            block.line,
-        )
+        return False
+    node.table = table
     return weighted
 
 
 def _has_expression(block: _HuginBlock) -> bool:
     return bool(block.text("model_data").translate(_PUNCTUATION).strip())
-
-
-def _expressions(draft: Draft, potentials: list[_HuginBlock]) -> Readers:
-    for block in potentials:
-        if draft.nodes[block.name].takes_table and _has_expression(block):
-            from jt_widgets.io.formats.equations.hugin import HuginReader
-
-            yield HuginReader(draft.nodes[block.name], block.text("model_data"), block.items("model_nodes"))
 
 
 def write(network: DirectedNetwork) -> str:

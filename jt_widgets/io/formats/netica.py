@@ -1,23 +1,23 @@
-"""Reading Netica's `.dne`."""
+"""Reading Netica's `.dne`. `netica.lark` has its grammar."""
 
 import re
 from bisect import bisect_right
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import pairwise
 from math import inf, prod
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from lark import Token, Transformer
 
 from jt_widgets.compile.compilation import Compilation
 from jt_widgets.engine import Constraints
-from jt_widgets.io.formats.equation_nodes import Readers, define_by_equations
 from jt_widgets.io.formats.file_errors import BadFile, at_line, unsupported, warn
-from jt_widgets.io.formats.grammar import parse
-from jt_widgets.io.formats.netica_syntax import NeticaBlock, NeticaBuilder
-from jt_widgets.io.formats.numeric_states import UNIT
-from jt_widgets.io.formats.text import Content, number, numbers
-from jt_widgets.io.formats.unchecked_network import MAX_FILE_STATES, Draft, GivenIntervals, NodeDraft
+from jt_widgets.io.formats.grammar import Field, Fields, fields_by_name, parse
+from jt_widgets.io.formats.numeric_states import UNIT, GivenIntervals, SavedStates
+from jt_widgets.io.formats.text import Content, number, numbers, unquoted
+from jt_widgets.io.formats.unchecked_network import MAX_FILE_STATES, Draft, NodeDraft
 from jt_widgets.model import Deterministic, Document, Finding, InfluenceDiagram, Likelihood
 from jt_widgets.model.diagram import with_any_decisions
 from jt_widgets.model.variable import Role
@@ -32,10 +32,80 @@ _LIST_FIELDS = {
 # Captions, parameters of equations, and the loose ends of links.
 _NOT_VARIABLES = ("CONSTANT", "ASSUME", "DISCONNECTED")
 _ROLES: dict[str, Role] = {"NATURE": "chance", "DECISION": "decision", "UTILITY": "utility"}
+_ITEM = re.compile(r",|[^\s,()]+")
+# A backslash carries a string over to the next line, where it goes on after the indent and any bar.
+_CONTINUATION = re.compile(r"(\\\\)|\\\n\s*\|?")
+_BYTE = re.compile(r"\\([0-9A-F]{2})|\\?.", re.DOTALL)
+
+
+@dataclass
+class _NeticaBlock(Fields):
+    """A network, node or picture. In a field's list, an item left out between commas is empty text."""
+
+    is_template: bool
+    bases: list[str]
+    blocks: list["_NeticaBlock"]
+
+    def listed(self, name: str) -> list[str]:
+        """A list in which a last, empty item is only a trailing comma."""
+        items = self.items(name)
+        return items[:-1] if items and not items[-1] else items
+
+    def inherit(self, templates: dict[str, "_NeticaBlock"]) -> None:
+        """Take the fields that this block lacks from the `define` blocks that it names."""
+        own = set(self.fields)
+        for base in self.bases:
+            if base not in templates:
+                raise BadFile(
+                    f"{self.name!r} inherits from {base!r}, which is not defined before it.", self.line
+                )
+            for name, field in templates[base].fields.items():
+                if name not in own and self.fields.setdefault(name, field).items != field.items:
+                    raise BadFile(
+                        f"{self.name!r} inherits two values of {name!r}: give it its own.", self.line
+                    )
+
+
+def _text(string: str) -> str:
+    """Netica writes a text that is not all ASCII as UTF-16, with its unprintable bytes in hexadecimal."""
+    string = _CONTINUATION.sub(r"\1", string)
+    if not string.startswith(r'"\FF\FE'):
+        return unquoted(string)
+    units = _BYTE.sub(
+        lambda byte: chr(int(byte[1], 16)) if byte[1] else unquoted(f'"{byte[0]}"'), string[1:-1]
+    )
+    return units.encode("latin-1", "replace").decode("utf-16", "replace")
+
+
+class _NeticaBuilder(Transformer[Token, list[_NeticaBlock]]):
+    """Makes blocks of what `netica.lark` matches."""
+
+    def block(self, parts: list[Any]) -> _NeticaBlock:
+        define, kind, name, bases, *body = parts
+        fields = fields_by_name(body, "states", "parents", "probs", "functable")
+        blocks = [block for block in body if isinstance(block, _NeticaBlock)]
+        bases = list(map(str, bases.children)) if bases else []
+        return _NeticaBlock(kind.lower(), str(name or ""), fields, kind.line, bool(define), bases, blocks)
+
+    def field(self, parts: list[Any]) -> Field:
+        items, awaited = [], True
+        for token in parts[1:]:
+            if not isinstance(token, Token):
+                continue
+            if token.type == "STRING":
+                items.append(_text(token))
+                awaited = False
+                continue
+            for word in _ITEM.findall(token):
+                if word != "," or awaited:
+                    items.append(word.strip(","))
+                awaited = word == ","
+        # Netica also leaves the last item of a list empty.
+        return Field(parts[0].lower(), [*items, ""] if items and awaited else items, parts[0].line)
 
 
 def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
-    bnet, blocks = _bnet_and_nodes(parse(data, "netica.lark", NeticaBuilder).children)
+    bnet, blocks = _bnet_and_nodes(parse(data, "netica.lark", _NeticaBuilder).children)
     kinds = {block.name: block.text("kind").upper() or "NATURE" for block in blocks}
     for block in blocks:
         _check_supported(block, kinds)
@@ -55,7 +125,7 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
                 node.read_experience(["nan" if n in _UNDEFINED else n for n in block.listed("numcases")])
             if node.states:
                 node.finding = _finding(node, block)
-    define_by_equations(_equations(draft, blocks), "equation", "In Netica, choose Equation to Table.")
+    _read_equations(draft, blocks)
     document = draft.imported()
     for block in variables:
         if kinds[block.name] == "UTILITY" and "@imposs" in block.items("functable"):
@@ -63,11 +133,11 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
     return document
 
 
-def _bnet_and_nodes(top: list[NeticaBlock]) -> tuple[NeticaBlock, list[NeticaBlock]]:
+def _bnet_and_nodes(top: list[_NeticaBlock]) -> tuple[_NeticaBlock, list[_NeticaBlock]]:
     networks = [block for block in top if block.kind == "bnet" and not block.is_template]
     if len(networks) != 1:
         raise BadFile(f"Expected one 'bnet' block, but found {len(networks)}.", top[-1].line)
-    templates: dict[str, NeticaBlock] = {}
+    templates: dict[str, _NeticaBlock] = {}
     nodes = []
     for block in [*top, *networks[0].blocks]:
         if block.kind in ("node", "param"):
@@ -79,7 +149,7 @@ def _bnet_and_nodes(top: list[NeticaBlock]) -> tuple[NeticaBlock, list[NeticaBlo
     return networks[0], nodes
 
 
-def _check_supported(block: NeticaBlock, kinds: dict[str, str]) -> None:
+def _check_supported(block: _NeticaBlock, kinds: dict[str, str]) -> None:
     name, kind, line = block.name, kinds[block.name], block.line
     if kind in _NOT_VARIABLES:
         return
@@ -95,21 +165,12 @@ def _check_supported(block: NeticaBlock, kinds: dict[str, str]) -> None:
             raise unsupported(name, what, "In Netica, link it to a nature node instead.", line)
 
 
-def _declare(draft: Draft, block: NeticaBlock, role: Role) -> None:
+def _declare(draft: Draft, block: _NeticaBlock, role: Role) -> None:
     """States may be named, titled, counted, or given by numeric levels."""
     edges, values = (_levels(block), []) if _is_continuous(block) else ([], _levels(block))
     labels = block.listed("states") or block.items("statetitles"), [""] * _counted(block)
-    extras = {UNIT: block.text("units")}
-    node = draft.add_numeric(
-        block.name,
-        block.line,
-        role,
-        *labels,
-        edges=edges,
-        values=values,
-        extras=extras,
-        is_continuous=_is_uncut(block),
-    )
+    saved = SavedStates(block.name, labels, edges, values, {UNIT: block.text("units")}, _is_uncut(block))
+    node = draft.add_numeric(saved, block.line, role)
     if node.states.is_continuous and not block.text("equation").strip():
         raise BadFile(
             f"{block.name!r} is a continuous node with no levels and no equation. In Netica, add either."
@@ -121,7 +182,7 @@ def _declare(draft: Draft, block: NeticaBlock, role: Role) -> None:
             break
 
 
-def _define(node: NodeDraft, block: NeticaBlock) -> None:
+def _define(node: NodeDraft, block: _NeticaBlock) -> None:
     """Set the node's table, if the file has one. A node with none is uniform in Netica too."""
     given = [name for name in ("probs", "functable") if set(block.listed(name)).difference(_UNDEFINED)]
     if not given:
@@ -149,23 +210,25 @@ def _define(node: NodeDraft, block: NeticaBlock) -> None:
         node.note_equation(block.text("equation"))
 
 
-def _is_dirty(block: NeticaBlock) -> bool:
+def _is_dirty(block: _NeticaBlock) -> bool:
     """Whether the equation is newer than the table. The mark outlasts an equation that was deleted."""
     return block.text("eqndirty").upper() == "TRUE" and bool(block.text("equation").strip())
 
 
-def _equations(draft: Draft, blocks: list[NeticaBlock]) -> Readers:
-    constants = {}
-    for block in blocks:
-        with suppress(ValueError):
-            if block.name not in draft.nodes:
-                constants[block.name] = float(block.text("value"))
+def _read_equations(draft: Draft, blocks: list[_NeticaBlock]) -> None:
+    constants, equations = {}, []
     for block in blocks:
         node, source = draft.nodes.get(block.name), block.text("equation")
-        if node and node.takes_table and source.strip() and (node.table is None or not _is_dirty(block)):
-            from jt_widgets.io.formats.equations.netica import NeticaReader
+        if not node:
+            with suppress(ValueError):
+                constants[block.name] = float(block.text("value"))
+        elif node.takes_table and source.strip() and (node.table is None or not _is_dirty(block)):
+            equations.append((node, source, block.items("inputs")))
+    if equations:
+        # A file with no equation never loads SciPy.
+        from jt_widgets.io.formats.equations.netica import NeticaReader
 
-            yield NeticaReader(node, source, block.items("inputs"), constants)
+        NeticaReader.define_nodes(NeticaReader(*equation, constants) for equation in equations)
 
 
 def _utilities(node: NodeDraft, field: str, items: list[str]) -> Array:
@@ -174,7 +237,7 @@ def _utilities(node: NodeDraft, field: str, items: list[str]) -> Array:
     return node.shaped(numbers(["0" if item == "@imposs" else item for item in items]))
 
 
-def _check_impossible(diagram: InfluenceDiagram, utility: NodeDraft, block: NeticaBlock) -> None:
+def _check_impossible(diagram: InfluenceDiagram, utility: NodeDraft, block: _NeticaBlock) -> None:
     """Refuse a utility that marks an outcome as impossible, unless no options can lead to it."""
     model = Compilation.of(with_any_decisions(diagram))
     constraints = Constraints(model.problem, range(len(model.problem.state_counts)))
@@ -193,7 +256,7 @@ def _check_impossible(diagram: InfluenceDiagram, utility: NodeDraft, block: Neti
     warn(f"The utility {utility.name!r} marks outcomes that cannot occur. They are read as worth 0.")
 
 
-def _probabilities(node: NodeDraft, block: NeticaBlock, items: list[str]) -> Array:
+def _probabilities(node: NodeDraft, block: _NeticaBlock, items: list[str]) -> Array:
     cells: list[str] = []
     state_of = _StateFinder(node, block)
     for item in items:
@@ -212,7 +275,7 @@ def _probabilities(node: NodeDraft, block: NeticaBlock, items: list[str]) -> Arr
     return node.shaped(values)
 
 
-def _finding(node: NodeDraft, block: NeticaBlock) -> Finding | None:
+def _finding(node: NodeDraft, block: _NeticaBlock) -> Finding | None:
     item = block.text("evidence") or block.text("value")
     if item and item not in _UNDEFINED:
         state = _StateFinder(node, block)(item)
@@ -224,34 +287,34 @@ def _finding(node: NodeDraft, block: NeticaBlock) -> Finding | None:
     return None
 
 
-def _is_continuous(block: NeticaBlock) -> bool:
+def _is_continuous(block: _NeticaBlock) -> bool:
     return block.text("discrete").upper() == "FALSE"
 
 
-def _is_uncut(block: NeticaBlock) -> bool:
+def _is_uncut(block: _NeticaBlock) -> bool:
     return _is_continuous(block) and len(block.listed("levels")) < 2
 
 
-def _state_count(block: NeticaBlock) -> int:
+def _state_count(block: _NeticaBlock) -> int:
     """An upper bound that is known before any name is built."""
     return max(_counted(block), *(len(block.items(name)) for name in ("states", "statetitles", "levels")))
 
 
-def _counted(block: NeticaBlock) -> int:
+def _counted(block: _NeticaBlock) -> int:
     count = block.text("numstates") or "0"
     if not re.fullmatch(r"[0-9]{1,18}", count):
         raise BadFile(f"Expected a count of states, but found {excerpt(count)}.", block.line)
     return int(count)
 
 
-def _levels(block: NeticaBlock) -> list[float]:
+def _levels(block: _NeticaBlock) -> list[float]:
     return list(map(number, block.listed("levels")))
 
 
 class _StateFinder:
     """Tells the state meant by a name, by `#` and an index, or by a value on the node's levels."""
 
-    def __init__(self, node: NodeDraft, block: NeticaBlock) -> None:
+    def __init__(self, node: NodeDraft, block: _NeticaBlock) -> None:
         # The user may have given the node other intervals than the file's.
         own, saved = node.states.numbers[:: -1 if node.is_reversed else 1], _levels(block)
         levels = own or saved or list(map(float, range(len(node.states))))

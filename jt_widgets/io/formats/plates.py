@@ -6,16 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from jt_widgets.io.formats.file_errors import BadFile
-from jt_widgets.io.formats.identifiers import Renaming
 from jt_widgets.io.formats.unchecked_network import Draft
 from jt_widgets.model import DynamicNetwork, Node, Positions
 from jt_widgets.model.factor import aligned
-from jt_widgets.model.previous import at_step, variable_and_lag, variable_and_step, variable_of
+from jt_widgets.model.previous import at_step, variable_and_step, variable_of
 from jt_widgets.model.states import States
-
-
-def lag_of(parents: Iterable[str]) -> int:
-    return max((variable_and_lag(parent)[1] for parent in parents), default=0)
 
 
 def declare_forms(draft: Draft, names: Iterable[str], line: int | None) -> None:
@@ -31,7 +26,7 @@ def declare_forms(draft: Draft, names: Iterable[str], line: int | None) -> None:
 def dynamic_network(nodes: Sequence[Node], positions: Positions, constant: Iterable[str]) -> DynamicNetwork:
     step, start = [], []
     for node in nodes:
-        (name, first), lag = variable_and_step(node.name), lag_of(node.parents)
+        (name, first), lag = variable_and_step(node.name), node.lag
         if first is None:
             step.append(node)
         elif first == lag:
@@ -47,17 +42,3 @@ def with_idle_parents(node: Node, parents: Sequence[str], states: Mapping[str, S
     table = aligned(node.table, node.scope, [*parents, node.name])
     shape = (*map(len, own.values()), len(node.states))
     return node.replace(parents=parents, table=np.broadcast_to(table, shape)).bound(own)
-
-
-def renamed_in_time(network: DynamicNetwork, renaming: Renaming) -> DynamicNetwork:
-    """The network with its variables and states renamed at every step."""
-    forms, names = {form: variable_of(form) for form in network.template}, renaming.variables
-    in_template = Renaming(
-        {form: names[own] + form.removeprefix(own) for form, own in forms.items() if own in names},
-        {form: renaming.states[own] for form, own in forms.items() if own in renaming.states},
-    )
-    return dynamic_network(
-        in_template.applied(network.template).nodes,
-        {names.get(name, name): position for name, position in network.positions.items()},
-        [names.get(name, name) for name in network.constant],
-    )

@@ -41,10 +41,16 @@ class _PlacedFootprints:
     """Placed boxes, filed by grid cell so that finding a collision takes constant time."""
 
     def __init__(self) -> None:
+        self.centres: dict[str, Position] = {}
         self._cells: defaultdict[tuple[float, float], list[_Footprint]] = defaultdict(list)
 
-    def add(self, box: _Footprint) -> None:
+    def add(self, name: str, box: _Footprint, gap: int) -> bool:
+        """Place a box unless it would be within `gap` of another, and tell whether it was placed."""
+        if self.collision(box, gap):
+            return False
+        self.centres[name] = box.x, box.y
         self._cells[box.x // _CELL, box.y // _CELL].append(box)
+        return True
 
     def collision(self, box: _Footprint, gap: int) -> _Footprint | None:
         for right, down in product((0, -1, 1), repeat=2):
@@ -82,18 +88,10 @@ def spaced(positions: Positions, states: Mapping[str, States]) -> dict[str, Posi
         for name, (x, y) in positions.items()
         if uses[x, y] == 1 and abs(x) < _FARTHEST and abs(y) < _FARTHEST
     }
-    if _any_overlap(list(boxes.values())):
-        boxes = _spread(boxes, _scale(list(boxes.values())))
-    return {name: (box.x, box.y) for name, box in boxes.items()}
-
-
-def _any_overlap(boxes: list[_Footprint]) -> bool:
-    taken = _PlacedFootprints()
-    for box in boxes:
-        if taken.collision(box, 0):
-            return True
-        taken.add(box)
-    return False
+    picture = _PlacedFootprints()
+    if all(picture.add(name, box, 0) for name, box in boxes.items()):
+        return picture.centres
+    return _spread(boxes, _scale(list(boxes.values())))
 
 
 def _scale(boxes: list[_Footprint]) -> float:
@@ -108,17 +106,13 @@ def _scale(boxes: list[_Footprint]) -> float:
     return max(1.0, float(sorted(needs)[max(cleared, 0)]))
 
 
-def _spread(boxes: dict[str, _Footprint], scale: float) -> dict[str, _Footprint]:
-    taken, placed, crowded = _PlacedFootprints(), {}, {}
-    for name, old in boxes.items():
-        box = old._replace(x=round(old.x * scale), y=round(old.y * scale))
-        if taken.collision(box, _GAP // 2):
-            crowded[name] = box
-        else:
-            placed[name] = box
-            taken.add(box)
-    for name, box in crowded.items():
-        if moved := taken.free_place(box):
-            placed[name] = moved
-            taken.add(moved)
-    return placed
+def _spread(boxes: dict[str, _Footprint], scale: float) -> dict[str, Position]:
+    picture = _PlacedFootprints()
+    scaled = {
+        name: box._replace(x=round(box.x * scale), y=round(box.y * scale)) for name, box in boxes.items()
+    }
+    crowded = [name for name, box in scaled.items() if not picture.add(name, box, _GAP // 2)]
+    for name in crowded:
+        if moved := picture.free_place(scaled[name]):
+            picture.add(name, moved, 0)
+    return picture.centres

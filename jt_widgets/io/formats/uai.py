@@ -6,12 +6,12 @@ from math import prod
 
 import numpy as np
 
-from jt_widgets.io.formats.file_errors import BadFile, at_line, warn
+from jt_widgets.io.formats.file_errors import BadFile, warn
 from jt_widgets.io.formats.text import Content, decoded, number, rows, unrounded
 from jt_widgets.io.formats.unchecked_network import MAX_FILE_STATES
 from jt_widgets.model import BayesianNetwork, Document, Factor, MarkovNetwork, Network, Node
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.errors import ModelError
+from jt_widgets.support.errors import ModelError, TooLargeError
 from jt_widgets.support.names import excerpt
 from jt_widgets.support.table_checks import ROW_TOLERANCE, check_table_size
 
@@ -161,14 +161,13 @@ def _factor(words: _Words, scope: list[str], states: dict[str, tuple[str, ...]])
     shape, place = [len(states[name]) for name in scope], f"table on ({' '.join(scope)})"
     size, start = words.count(f"the size of the {place}"), words.taken - 1
     try:
-        with at_line(None):
-            check_table_size(shape, f"The {place}")
-            if size != prod(shape):
-                raise BadFile(f"The {place} declares {size:,} numbers but needs {prod(shape):,}.")
-            values = unrounded(words.numbers(size, f"{size:,} numbers in the {place}"))
-            return Factor(scope, values.reshape(shape), states)
-    except BadFile as problem:
-        raise (problem if problem.line else words.problem(str(problem), start)) from None
+        check_table_size(shape, f"The {place}")
+        if size != prod(shape):
+            raise words.problem(f"The {place} declares {size:,} numbers but needs {prod(shape):,}.")
+        values = unrounded(words.numbers(size, f"{size:,} numbers in the {place}"))
+        return Factor(scope, values.reshape(shape), states)
+    except (ModelError, TooLargeError) as error:
+        raise words.problem(str(error), start) from None
 
 
 def _as_bayesian(states: dict[str, tuple[str, ...]], factors: list[Factor]) -> BayesianNetwork | None:

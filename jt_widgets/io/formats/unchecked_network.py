@@ -1,29 +1,20 @@
 """A Bayesian network or an influence diagram as a reader collects it, before it is checked."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from jt_widgets.io.formats.file_errors import BadFile, at_line, warn
-from jt_widgets.io.formats.numeric_states import (
-    UNIT,
-    as_intervals,
-    as_levels,
-    interval_names,
-    is_falling,
-    point_names,
-    state_names,
-)
+from jt_widgets.io.formats.numeric_states import GivenIntervals, SavedStates
 from jt_widgets.io.formats.spacing import spaced
 from jt_widgets.io.formats.text import unrounded
 from jt_widgets.model import (
-    Continuous,
     Document,
     Equation,
     Finding,
@@ -37,7 +28,6 @@ from jt_widgets.model.diagram import directed_network
 from jt_widgets.model.diagram_nodes import node_by_rule
 from jt_widgets.model.evidence import shown_finding
 from jt_widgets.model.family import Family
-from jt_widgets.model.intervals import Intervals
 from jt_widgets.model.previous import variable_and_lag
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.rules.decided import Decided
@@ -56,8 +46,6 @@ MAX_FILE_CELLS = 100_000_000
 # Likewise for states that are counted but not listed.
 MAX_FILE_STATES = 1_000_000
 
-# By node, the states or the edges that the user gives in place of the file's.
-GivenIntervals: TypeAlias = Mapping[str, Iterable[Any]]
 # What tools call a network that nobody has named.
 _NO_TITLE = re.compile(r"(?i:unknown|bn|(bayesian|internal)?network\d*)")
 
@@ -141,7 +129,11 @@ class NodeDraft:
                 self.table_line,
             )
         table = (values.reshape(self.shape[-1], -1).T if child_slowest else values).reshape(self.shape)
-        return np.flip(table, _reversed_axes([*self.parents, self]))
+        return in_our_order(table, [*self.parents, self])
+
+    def check_count(self, noun: str, count: int, needed: int) -> None:
+        if count != needed:
+            raise BadFile(f"{self.name!r} has {count:,} {noun} but needs {needed:,}.")
 
     def in_row_order(self, outcomes: list[str]) -> list[str]:
         """One item for each combination of the parents' states, from the file's order into ours."""
@@ -149,7 +141,7 @@ class NodeDraft:
         if len(outcomes) != prod(self.shape[:-1]):
             return outcomes
         table = np.array(outcomes, object).reshape(self.shape[:-1])
-        return list(np.ravel(np.flip(table, _reversed_axes(self.parents))))
+        return list(np.ravel(in_our_order(table, self.parents)))
 
     def read_experience(self, words: list[str]) -> None:
         """Take one number for all rows, or one for each. A negative one stands for none."""
@@ -161,7 +153,7 @@ class NodeDraft:
             warn(f"The experience of {self.name!r} is not a number for each row, so it is left out.")
             return
         if (is_given := np.isfinite(cases) & (cases >= 0)).any():
-            self.experience = np.flip(np.where(is_given, cases, 0), _reversed_axes(self.parents))
+            self.experience = in_our_order(np.where(is_given, cases, 0), self.parents)
 
     def note_equation(self, text: str) -> None:
         """Keep an equation that does not define the node where its user will find it."""
@@ -217,8 +209,9 @@ class NodeDraft:
         return self.table
 
 
-def _reversed_axes(nodes: list[NodeDraft]) -> tuple[int, ...]:
-    return tuple(axis for axis, node in enumerate(nodes) if node.is_reversed)
+def in_our_order(table: Array, nodes: Sequence[NodeDraft]) -> Array:
+    """A table with an axis for each of these nodes, from the file's order of their states into ours."""
+    return np.flip(table, [axis for axis, node in enumerate(nodes) if node.is_reversed])
 
 
 class Draft:
@@ -250,52 +243,21 @@ class Draft:
         self.nodes[name] = NodeDraft(variable.name, variable.states, line, role=role)
         return self.nodes[name]
 
-    def add_numeric(
-        self,
-        name: str,
-        line: int | None,
-        role: Role,
-        *labels: list[str],
-        edges: list[float],
-        values: list[float],
-        extras: Mapping[str, str],
-        is_continuous: bool = False,
-    ) -> NodeDraft:
-        """A variable whose states may have `labels`, and may lie between `edges` or stand for `values`."""
-        if role == "utility":
-            return self.add(name, (), line, role)
-        names = state_names(name, *labels, interval_names(edges), point_names(values))
-        states: Iterable[object] = names
-        is_reversed = has_lost_values = False
-        if name in self.intervals:
-            states = self._given(name, names, extras, is_reversed := len(edges) > 1 and is_falling(edges))
-        elif is_continuous:
-            states = Continuous(unit=extras.get(UNIT, ""))
-        elif edges or values:
-            step = -1 if edges and is_falling(edges) else 1
-            try:
-                made = as_intervals if edges else as_levels
-                states, is_reversed = made(names[::step], edges[::step] or values, extras), step < 0
-            except ModelError as error:
-                has_lost_values = True
-                warn(f"The states of {name!r} are read as names, without their numbers. " + str(error))
-        if is_reversed:
-            warn(f"The intervals of {name!r} fall in the file. They keep their names, and are listed rising.")
-        node = self.add(name, states, line, role)
-        node.is_reversed, node.has_lost_values = is_reversed, has_lost_values
-        return node
-
-    def _given(self, name: str, names: Sequence[str], extras: Mapping[str, str], is_reversed: bool) -> States:
-        """Edges alone keep the file's labels and unit, if they make as many intervals."""
-        given = self.intervals[name]
-        if isinstance(given, States):
-            return given
+    def add_numeric(self, saved: SavedStates, line: int | None, role: Role) -> NodeDraft:
+        """A variable whose states may stand for numbers."""
+        name = saved.variable
         try:
-            made = Intervals(given, unit=extras.get(UNIT, ""))
-            is_labelled = len(names) == len(made) and " to " not in names[0] and not Intervals.spelt_by(names)
-            return made.replace(labels=names[:: -1 if is_reversed else 1]) if is_labelled else made
+            states = () if role == "utility" else saved.states(self.intervals)
         except ModelError as error:
-            raise BadFile(f"The intervals given for {name!r} cannot be used. " + str(error)) from None
+            warn(f"The states of {name!r} are read as names, without their numbers. " + str(error))
+            node = self.add(name, saved.names, line, role)
+            node.has_lost_values = True
+            return node
+        node = self.add(name, states, line, role)
+        if node.states and saved.is_falling:
+            warn(f"The intervals of {name!r} fall in the file. They keep their names, and are listed rising.")
+            node.is_reversed = True
+        return node
 
     def find(self, name: str, line: int | None) -> NodeDraft:
         if name not in self.nodes:

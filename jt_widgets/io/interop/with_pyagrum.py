@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from jt_widgets.io.formats.losses import warn_of_conversion
-from jt_widgets.io.formats.plates import lag_of, with_idle_parents
+from jt_widgets.io.formats.plates import with_idle_parents
 from jt_widgets.io.interop.limited_memory import check_memory_is_immaterial, with_memory_arcs
 from jt_widgets.io.interop.optional_libraries import (
     check_is_network,
@@ -83,7 +83,7 @@ def _from_slices(slices: Network, count: int) -> DynamicNetwork:
             node = _seen_from(slices, name if name in constant else at_step(name, now), now, states)
             if forms and _says_the_same(node, forms[-1], states):
                 continue
-            if lag_of(node.parents) < now:
+            if node.lag < now:
                 # Only its lag tells from which step a table serves.
                 node = with_idle_parents(node, [*node.parents, Previous(name, now)], states)
             forms.append(node)

@@ -1,12 +1,12 @@
 """Another tool's equation as a tree, before its names have a meaning."""
 
 import re
-from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, UnexpectedInput
+from lark import UnexpectedInput
 
 from jt_widgets.equations.syntax import Fault, Syntax, SyntaxBuilder, check_length
+from jt_widgets.io.formats.grammar import load_parser
 from jt_widgets.support.names import excerpt
 
 
@@ -44,22 +44,11 @@ def parse_model(text: str) -> list[Syntax]:
 
 def _parsed(text: str, start: str) -> Any:
     check_length(text)
+    parser = load_parser("equations/foreign.lark", _ForeignBuilder, start=start, keep_all_tokens=True)
     try:
-        return _parser().parse(text, start)
+        return parser.parse(text)
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise Fault("It ends too soon.", len(text), len(text)) from None
         place = error.pos_in_stream or 0
         raise Fault(f"It cannot be read from {excerpt(text[place:])}.", place, place + 1) from None
-
-
-@cache
-def _parser() -> Lark:
-    return Lark.open(
-        "foreign.lark",
-        __file__,
-        parser="lalr",
-        start=["definition", "model"],
-        keep_all_tokens=True,
-        transformer=_ForeignBuilder(),
-    )

@@ -26,6 +26,7 @@ _DISTRIBUTIONS = same_calls(
 class GenieReader(Reader):
     """Reads an equation node. `limits` are its bounds, if the file rejects values beyond them."""
 
+    advice = "In GeNIe, rewrite it, or discretize the node and make it a chance node."
     calls: ClassVar = {
         **_DISTRIBUTIONS,
         **same_calls("if min max sum abs sqrt exp ln log2 log10 sin cos tan"),

@@ -11,10 +11,18 @@ from jt_widgets.equations.distributions import DISTRIBUTIONS
 from jt_widgets.equations.outcomes import truth_numbers
 from jt_widgets.equations.syntax import Fault, Syntax, as_text, parse
 from jt_widgets.io.formats.equations.foreign_syntax import parse_model
-from jt_widgets.io.formats.equations.translation import Phrase, Reader, Writer, call, is_truth, same_calls
+from jt_widgets.io.formats.equations.translation import (
+    Phrase,
+    Reader,
+    Writer,
+    call,
+    gives,
+    is_truth,
+    same_calls,
+)
 from jt_widgets.io.formats.equations.truncation import VAST, truncated
 from jt_widgets.io.formats.text import plain_number
-from jt_widgets.io.formats.unchecked_network import NodeDraft, family_table
+from jt_widgets.io.formats.unchecked_network import NodeDraft
 from jt_widgets.model.rules import Rule
 from jt_widgets.support.arrays import Array
 
@@ -29,6 +37,7 @@ _Aspect = Literal["value", "uncut", "lower", "upper"]
 class HuginReader(Reader):
     """Reads a node's model, which has an expression for each combination of states of its `model_nodes`."""
 
+    noun, advice = "expression", "In Hugin, generate its table and remove the expression."
     calls: ClassVar = {
         **_SAME,
         "not/1": "(not {0:tight})",
@@ -65,7 +74,7 @@ class HuginReader(Reader):
         if self._cut and isinstance(table := self.node.table, np.ndarray):
             # We write `truncate` around a distribution that loses nothing by it.
             uncut = super().definition(self._translated("uncut"))
-            if isinstance(uncut, Rule) and np.allclose(family_table(uncut), table, rtol=0, atol=1e-9):
+            if gives(uncut, table):
                 return uncut
         if not self._limits:
             return super().definition(text)

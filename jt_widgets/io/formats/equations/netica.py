@@ -22,6 +22,7 @@ _DENSITIES = same_calls("Normal Lognormal Uniform Beta Gamma Exponential Weibull
 class NeticaReader(Reader):
     """Reads a node's equation. `links` are other names for the parents, and `constants` are nodes' values."""
 
+    advice = "In Netica, choose Equation to Table."
     calls: ClassVar = {
         **same_calls("if min max abs sqrt exp log log2 log10 sin cos tan floor ceil round"),
         "avg": "mean",

@@ -8,14 +8,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Context
-from math import isfinite
-from typing import ClassVar
+from math import isfinite, prod
+from typing import ClassVar, Self
+
+import numpy as np
 
 from jt_widgets.equations.binding import Binding, Use, unlabelled
 from jt_widgets.equations.distributions import DISTRIBUTIONS
 from jt_widgets.equations.functions import CONSTANTS, OPERATORS
 from jt_widgets.equations.outcomes import truth_numbers
 from jt_widgets.equations.syntax import Fault, Syntax, as_name, as_text, check_length, parse, placed
+from jt_widgets.io.formats.file_errors import BadFile, warn
 from jt_widgets.io.formats.text import plain_number
 from jt_widgets.io.formats.unchecked_network import NodeDraft, family_table
 from jt_widgets.model import Equation, Node
@@ -25,9 +28,12 @@ from jt_widgets.model.rules import Rule
 from jt_widgets.model.rules.payoffs import PayoffEquation
 from jt_widgets.model.states import States
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.names import suggestion
+from jt_widgets.support.errors import EquationError, TooLargeError
+from jt_widgets.support.names import listing, suggestion
 
 _DECIMALS = Context(prec=40, traps=[])
+# An equation is not worked out only to be compared with a larger table than this.
+_MOST_COMPARED_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,11 @@ def is_random(syntax: Syntax) -> bool:
 def is_truth(syntax: Syntax) -> bool:
     """Whether an expression is a comparison or a logical operation."""
     return syntax.kind == "call" and syntax.word in OPERATORS and OPERATORS[syntax.word].form == "truth"
+
+
+def gives(rule: Rule | Array, table: Array, rtol: float = 0) -> bool:
+    """Whether a definition is an equation that has this table, as other tools work one out."""
+    return isinstance(rule, Rule) and np.allclose(family_table(rule), table, rtol=rtol, atol=1e-9)
 
 
 def same_calls(names: str) -> dict[str, str]:
@@ -132,17 +143,64 @@ class Translator(ABC):
 class Reader(Translator):
     """Reads the equation of one node. A parent whose states have no values counts as its state's index."""
 
+    # The tool's word for an equation, and the way round one that cannot be translated.
+    noun: ClassVar = "equation"
+    advice: ClassVar[str]
+
     def __init__(self, node: NodeDraft, source: str) -> None:
         self.node, self.source = node, source
         self.parents = {parent.name: parent for parent in node.parents}
 
-    def translated(self) -> str:
-        """The equation in our language, or an error at the place that has no counterpart."""
-        with placed(self.source, self.node.name):
-            return self.translation()
+    @classmethod
+    def define_nodes(cls, readers: Iterable[Self]) -> None:
+        """Give each reader's node its equation. A table that the file has is never changed by one."""
+        unused, tabulated, noun = [], [], cls.noun
+        for reader in readers:
+            node = reader.node
+            if node.table is not None:
+                if not reader._replace_table():
+                    unused.append(node.name)
+                continue
+            try:
+                with placed(reader.source, node.name):
+                    node.table = reader.definition(reader.translation())
+            except (EquationError, TooLargeError) as error:
+                message = (
+                    f"{node.name!r} is given only by an {noun}, which cannot be translated. {cls.advice}\n"
+                )
+                raise BadFile(message + str(error), node.table_line) from None
+            if not isinstance(node.table, Rule):
+                node.note_equation(reader.source)
+                tabulated.append(node.name)
+        if tabulated:
+            warn(
+                f"No equation of ours says the same as the {noun} of {listing(tabulated)}. "
+                f"Its table was worked out and is used, and the {noun} is kept in the node's note."
+            )
+        if unused:
+            warn(
+                f"{listing(unused)} {'each have' if len(unused) > 1 else 'has'} an {noun} that is not known "
+                f"to give the table saved beside it. The table is used, and the {noun} is kept in the "
+                "node's note."
+            )
+
+    def _replace_table(self) -> bool:
+        """Tell whether the equation gives the file's own numbers, and so has become the definition."""
+        node, noted = self.node, self.source
+        with suppress(Fault, EquationError, TooLargeError):
+            text = self.translation()
+            if prod(node.shape) <= _MOST_COMPARED_CELLS:
+                rule = self.definition(text)
+                noted = rule.text if isinstance(rule, Equation) else noted
+                if gives(rule, node.table if isinstance(node.table, np.ndarray) else node.node().rule.table):
+                    node.table = rule
+                    return True
+        node.note_equation(noted)
+        return False
 
     @abstractmethod
-    def translation(self) -> str: ...
+    def translation(self) -> str:
+        """The equation in our language, or a `Fault` at the place that has no counterpart."""
 
     def definition(self, text: str) -> Rule | Array:
         """The node's rule, given the translation. It is a table where no equation of ours says the same."""

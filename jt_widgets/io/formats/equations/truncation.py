@@ -11,7 +11,7 @@ import numpy as np
 
 from jt_widgets.equations.outcomes import cells_of
 from jt_widgets.equations.syntax import Syntax, parse
-from jt_widgets.io.formats.equations.translation import is_random
+from jt_widgets.io.formats.equations.translation import gives, is_random
 from jt_widgets.io.formats.text import plain_number
 from jt_widgets.io.formats.unchecked_network import family_table
 from jt_widgets.model import Equation
@@ -38,8 +38,7 @@ def truncated(text: str, family: Family, lower: Array | float, upper: Array | fl
     table = _truncated_table(text, family, lower, upper)
     for candidate in candidates:
         with suppress(EquationError):
-            rule = Equation(candidate).bound(family)
-            if np.allclose(family_table(rule), table, rtol=1e-6, atol=1e-9):
+            if gives(rule := Equation(candidate).bound(family), table, rtol=1e-6):
                 return rule
     return table
 
