@@ -79,7 +79,7 @@ def save_over(
     data = dump_document(document, name, format, identifiers=identifiers)
     copy = _unused_path(file) if losses else None
     if copy:
-        write_atomically(copy, content)
+        write_atomically(copy, content, like=file)
     try:
         write_atomically(path, data)
     except FormatError:

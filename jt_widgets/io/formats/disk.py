@@ -94,8 +94,8 @@ def unpacked(data: Content) -> Content:
         raise BadFile(f"The gzip data is damaged ({error}). Copy or download the file again.") from None
 
 
-def write_atomically(path: FilePath, data: bytes) -> None:
-    """Replace a file whole or not at all. A link is followed, and permissions are kept."""
+def write_atomically(path: FilePath, data: bytes, like: Path | None = None) -> None:
+    """Replace a file whole or not at all, following a link. It keeps its permissions, or takes `like`'s."""
     with _accessing("write", os.fspath(path)):
         target = Path(os.path.realpath(Path(path).expanduser()))
         exists = target.exists()
@@ -107,8 +107,8 @@ def write_atomically(path: FilePath, data: bytes) -> None:
         temporary = target.with_name(f".{secrets.token_hex(8)}.jt-saving")
         try:
             with temporary.open("xb") as file:
-                if exists:
-                    shutil.copymode(target, temporary)
+                if like or exists:
+                    shutil.copymode(like or target, temporary)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

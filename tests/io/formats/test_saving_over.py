@@ -83,6 +83,13 @@ def test_a_newer_version_is_left_as_it_is(tmp_path):
     assert (path.read_text(), others(path)) == (text, [])
 
 
+def test_the_copy_of_a_private_file_is_private(path):
+    path.chmod(0o600)
+    with pytest.warns(FormatWarning, match="has been kept as"):
+        jt.save(jt.examples.asia(), path)
+    assert [file.stat().st_mode & 0o777 for file in path.parent.iterdir()] == [0o600, 0o600]
+
+
 def test_a_failed_save_leaves_no_copy(path):
     path.chmod(0o444)
     with pytest.raises(jt.FormatError, match="read-only"):
