@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -40,6 +39,7 @@ from jt_widgets.model import (
 )
 from jt_widgets.model.previous import variable_and_lag
 from jt_widgets.model.states import States
+from jt_widgets.support.decoding import NOT_TEXT
 from jt_widgets.support.errors import ModelError
 
 _DEFINITIONS = {
@@ -82,7 +82,7 @@ def read(data: Content, intervals: GivenIntervals | None = None) -> Document:
     document = (
         draft.imported(partial(dynamic_network, constant=plate.constant)) if plate else draft.imported()
     )
-    return replace(document, scenarios=dict(_cases(draft, root, plate.constant)), steps=plate.steps)
+    return replace(document, scenarios=_cases(draft, root, plate.constant), steps=plate.steps)
 
 
 def _lists_parents_backwards(picture: Element) -> bool:
@@ -197,16 +197,20 @@ def _read_picture(draft: Draft, picture: Element) -> None:
                 draft.nodes[name].position = x, y + shift
 
 
-def _cases(draft: Draft, root: Element, constant: list[str]) -> Iterator[tuple[str, Scenario]]:
+def _cases(draft: Draft, root: Element, constant: list[str]) -> dict[str, Scenario]:
+    scenarios: dict[str, Scenario] = {}
     for case in (case for cases in root.all("cases") for case in cases.all("case")):
         name = case.attributes.get("name") or f"Case at line {case.line}"
         findings = {e.attributes.get("node", ""): e.attributes.get("state", "") for e in case.all("evidence")}
         if all(
             node in constant and state in draft.nodes[node].state_index for node, state in findings.items()
         ):
-            yield name, Scenario(findings)
+            while name in scenarios:
+                name += f" ({len(scenarios) + 1})"
+            scenarios[name] = Scenario(findings)
         else:
             warn(f"The saved case {name!r} is left out, because not all of its findings name a state.")
+    return scenarios
 
 
 def write(network: DirectedNetwork) -> str:
@@ -326,7 +330,7 @@ def _add_node(
     elif node.rule.entry:
         _add(element, "probabilities" if node.states else "utilities", *written_rows(node.table))
     for key, text in extras_of(node.states).items():
-        _add(element, "property", text, id=key)
+        _add(element, "property", NOT_TEXT.sub(" ", text), id=key)
 
 
 def _draw(element: ElementTree.Element, node: Node, position: Position) -> None:

@@ -69,6 +69,18 @@ def test_deterministic_nodes_intervals_and_cases():
     assert document.scenarios == {"One": Scenario({"A": "n"})}
 
 
+def test_cases_of_one_name_are_all_kept():
+    case = '<case name="One"><evidence node="A" state="{}"/></case>'
+    document = parsed(with_node("", f"<cases>{case.format('y')}{case.format('n')}</cases>"), ".xdsl")
+    assert document.scenarios == {"One": Scenario({"A": "y"}), "One (2)": Scenario({"A": "n"})}
+
+
+def test_a_control_character_in_a_unit_does_not_spoil_the_file(tmp_path):
+    depth = jt.Node("Depth", jt.Intervals([0, 1, 2], unit="cm\vwater"), table=[0.5, 0.5])
+    jt.save(jt.BayesianNetwork([depth]), tmp_path / "a.xdsl")
+    assert jt.load(tmp_path / "a.xdsl").states["Depth"].unit == "cm water"
+
+
 def test_submodels_do_not_share_their_coordinates():
     node = '<node id="{}"><name>Long name</name><position>0 0 80 40</position><comment>Hi</comment></node>'
     picture = f"<genie>{node.format('A')}<submodel>{node.format('B')}</submodel></genie>"
