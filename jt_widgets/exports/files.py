@@ -3,34 +3,20 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import singledispatch
 from pathlib import PurePath
 
 from jt_widgets.editor.commands.scenarios import checked_scenarios
 from jt_widgets.exports.conversion import as_pdf, as_png
-from jt_widgets.exports.figure import figure_of
 from jt_widgets.exports.html_file import static_page
-from jt_widgets.exports.lesson_page import lesson_page
-from jt_widgets.exports.page import model_page
 from jt_widgets.exports.report import report_page
-from jt_widgets.exports.subject import document_of, has_model, solved_of
+from jt_widgets.exports.subject import figure_of, has_model, page_of, solved_of
 from jt_widgets.io.formats import write_atomically
 from jt_widgets.io.formats.disk import FilePath
 from jt_widgets.learning import FitResult
 from jt_widgets.support.display import Result
 from jt_widgets.support.errors import FormatError
-from jt_widgets.teaching import Trace
 from jt_widgets.views.displays.description_svg import description_svg
-from jt_widgets.views.panes import PaneName, checked_pane
-
-
-@singledispatch
-def page_of(subject: object, pane: PaneName | None, counts: bool = False) -> str:
-    """The live page of a model or a lesson. The widgets register their own."""
-    if isinstance(subject, Trace) and pane is None:
-        return lesson_page(subject)
-    return model_page(document_of(subject), pane, counts)
-
+from jt_widgets.views.panes import checked_pane
 
 _PAGES = (".html", ".htm")
 # By extension: what turns a page or an SVG picture into the file's bytes.

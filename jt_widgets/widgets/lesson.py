@@ -8,9 +8,8 @@ from os import PathLike
 from typing import Any, TypedDict
 
 from jt_widgets.editor.requests import Requests
-from jt_widgets.exports.figure import figure_of
-from jt_widgets.exports.files import page_of
 from jt_widgets.exports.lesson_page import lesson_page
+from jt_widgets.exports.subject import figure_of, page_of
 from jt_widgets.io.formats import load
 from jt_widgets.structure import Order
 from jt_widgets.support.errors import ModelError, RequestError

@@ -10,11 +10,9 @@ import traitlets
 from jt_widgets.editor import REQUESTS
 from jt_widgets.editor.editor import Notice
 from jt_widgets.editor.requests import Requests
-from jt_widgets.exports.figure import figure_of
-from jt_widgets.exports.files import page_of
 from jt_widgets.exports.page import model_page
 from jt_widgets.exports.report import report_page, sent_description
-from jt_widgets.exports.subject import solved_of
+from jt_widgets.exports.subject import figure_of, page_of, solved_of
 from jt_widgets.io.drafts import KEPT_DAYS, DraftSummary
 from jt_widgets.support.errors import Error, RequestError
 from jt_widgets.support.messages import Titles

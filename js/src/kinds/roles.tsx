@@ -8,8 +8,7 @@ import type { Bench, InspectorTab } from "../workbench/bench";
 import { Policy } from "../workbench/inspector/Policy";
 import { Bars, type ReadoutProps } from "../workbench/network/Bars";
 import { OptionBars, OptionsTag, UtilityValue } from "../workbench/network/Decisions";
-import { StepTables } from "../workbench/table/StepTables";
-import { TableEditor } from "../workbench/table/TableEditor";
+import { StepTables, TableEditor } from "../workbench/table/TableEditor";
 
 export interface Role {
   title: string;

@@ -8,6 +8,7 @@ from itertools import starmap
 from pkgutil import iter_modules
 from typing import TypedDict
 
+from jt_widgets.causal.seeing_and_doing import seeing_and_doing
 from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.editor.requests import Handler
 from jt_widgets.io.sheets import sheet_of
@@ -115,6 +116,16 @@ def describe_dependence(editor: Editor, variables: list[str]) -> Description:
         described["parts"].append(
             hint("An intervention cuts the arcs into its variable, and sets its value.")
         )
+    return described
+
+
+@REQUESTS.add
+def describe_doing(editor: Editor, treatment: str, target: str, state: str | None) -> Description:
+    network = editor.network.as_bayesian("A Markov network has no arcs, so it says nothing of causes.")
+    document, x, y = editor.document, network[treatment].name, network[target].name
+    described = seeing_and_doing(network, document.evidence, x, y, state, editor.options.memory_limit)
+    if document.interventions:
+        described["parts"].append(hint("The interventions that are set are left aside here."))
     return described
 
 

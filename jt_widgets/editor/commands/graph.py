@@ -44,6 +44,13 @@ def annotate(editor: Editor, name: str, field: Literal["label", "note"], text: s
 
 
 @REQUESTS.edit
+def set_unmeasured(editor: Editor, name: str, is_unmeasured: bool) -> None:
+    network = directed(editor)
+    others = [other for other in network.unmeasured if other != name]
+    editor.edit(network.with_unmeasured(others + [name] * is_unmeasured))
+
+
+@REQUESTS.edit
 def add_state(editor: Editor, name: str) -> None:
     network, states = editor.network, _listed_states(editor, name)
     check_state_count(network, name, len(states) + 1)

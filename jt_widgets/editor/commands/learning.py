@@ -143,6 +143,17 @@ def rule_on_arc(
 
 
 @REQUESTS.edit
+def state_arcs(editor: Editor, arcs: list[tuple[str, str]]) -> None:
+    """Take these directions as causal. The arcs are pinned too, so that learning again keeps them."""
+    network, origin = directed(editor).with_stated_arcs(arcs), editor.origin
+    if origin and network is not editor.network:
+        ruled = {*origin.pinned, *origin.forbidden}
+        new = ((a, b) for a, b in arcs if (a, b) not in ruled and origin.names.keys() >= {a, b})
+        origin = replace(origin, pinned=(*origin.pinned, *new))
+    editor.edit(network, origin=origin)
+
+
+@REQUESTS.edit
 def learn_again(editor: Editor, keeps_edits: bool) -> str | None:
     """Search among the variables as they are now. With `keeps_edits`, what was drawn or removed is a rule."""
     origin, before = _origin(editor), editor.network

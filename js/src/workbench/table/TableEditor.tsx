@@ -13,6 +13,27 @@ import { FEW_CASES, Grid } from "./Grid";
 import { RULES } from "./rules";
 import { blockOf, type Editing, type Selection, within } from "./sheet";
 
+/** A node's table. One that looks back has others for the first steps, and a switch between them. */
+export function StepTables({ name }: { name: string }): VNode {
+  const tables = useBench().box(name)?.tables ?? [];
+  const [chosen, choose] = useState(name);
+  const shown = tables.some((table) => table.name === chosen) ? chosen : name;
+  return (
+    <>
+      {tables.length > 0 && (
+        <div class="jt-strip">
+          {tables.map((table) => (
+            <Button key={table.name} isPressed={table.name === shown} onClick={() => choose(table.name)}>
+              {table.isFilled ? table.steps : `${table.steps} (not filled in)`}
+            </Button>
+          ))}
+        </div>
+      )}
+      <TableEditor key={shown} name={shown} />
+    </>
+  );
+}
+
 /** The table of a node, by name, or a Markov network's factor, by index. */
 export function TableEditor({ name: table }: { name: string | number }): VNode {
   const bench = useBench();
