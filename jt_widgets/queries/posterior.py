@@ -160,7 +160,7 @@ class Distribution(FrozenDict[float], Result):
     def in_order(self, states: list[str]) -> "Distribution":
         """The same distribution with its states in another order."""
         name, belief, order = self._variable.name, self._belief, list(map(self.states.index, states))
-        variable = Variable(name, self.states.relisted(as_states(states, name), order))
+        variable = Variable(name, self.states.relisted(as_states(states, name), list(order)))
         if belief:
             belief = belief._replace(probabilities=belief.probabilities[order], errors=belief.errors[order])
         return Distribution(variable, map(self.__getitem__, states), self.caveat, belief)

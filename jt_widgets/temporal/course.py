@@ -101,7 +101,7 @@ class Course(Result, Immutable):
 
     def _findings(self, name: str) -> dict[int, Finding]:
         """A variable's findings by step. Observing a constant again is no further finding."""
-        series, states, blank = self._arguments[1], self.model.states[name], np.empty(0)
+        series, states, blank = self._arguments[1], self.model.states[name], np.empty(0, int)
         column, values = series.states.get(name, blank).tolist(), series.numbers.get(name, blank).tolist()
         found: dict[int, Finding] = {step: states[own] for step, own in enumerate(column) if own >= 0}
         found |= {step: own for step, own in enumerate(values) if not isnan(own)}

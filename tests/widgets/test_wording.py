@@ -40,7 +40,7 @@ PYTHON_ONLY = {
     "model/node:__init__",
     "queries/junction_tree:_checked_work_limit",
     "support/memory:checked_limit",
-    "temporal/findings:read_series",
+    "temporal/tracking:_read_series",
 }
 
 
