@@ -54,6 +54,9 @@ class Editor:
     Every change is solved before it is taken, so one that fails leaves everything as it was.
     """
 
+    # The network and the variables that were last copied, if any. Editors share it unless given their own.
+    clipboard: list[tuple[Network, list[str]]] = []  # noqa: RUF012
+
     def __init__(
         self, document: Document, memory_limit: int | None = None, origin: LearntOrigin | None = None
     ) -> None:

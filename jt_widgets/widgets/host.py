@@ -16,10 +16,15 @@ from jt_widgets.io.drafts import DraftContext
 _PATIENT_SECONDS = 0.4
 
 
+def has_many_visitors() -> bool:
+    """Whether this one process serves an app to all its visitors, as `marimo run` does."""
+    marimo = sys.modules.get("marimo")
+    return marimo is not None and marimo.app_meta().mode == "run"
+
+
 def draft_context() -> DraftContext | None:
     """Where drafts go, or None in a served app: one visitor's draft must not be offered to the next."""
-    marimo = sys.modules.get("marimo")
-    if "VOILA_KERNEL_ID" in os.environ or (marimo and marimo.app_meta().mode == "run"):
+    if "VOILA_KERNEL_ID" in os.environ or has_many_visitors():
         return None
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId") or ""

@@ -32,7 +32,7 @@ from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.temporal import Course
 from jt_widgets.views.panes import checked_pane, pane_scene
 from jt_widgets.views.solved_document import SolvedDocument
-from jt_widgets.widgets.host import draft_context
+from jt_widgets.widgets.host import draft_context, has_many_visitors
 from jt_widgets.widgets.pane import Pane
 from jt_widgets.widgets.plain_cytoscape import plain_widget
 from jt_widgets.widgets.shared_state import SharedState
@@ -94,6 +94,8 @@ class Workbench(Pane):
         document = file.opened if file else _as_document(network)
         shown = document if order is None else replace(document, order=checked_order(document.network, order))
         editor = Editor(shown, memory_limit, origin)
+        if has_many_visitors():
+            editor.clipboard = []
         if order is not None:
             check_free_order(editor)
         filed = replace(editor.document, order=document.order)

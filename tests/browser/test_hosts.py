@@ -69,3 +69,23 @@ def test_marimo_gets_the_bundled_cytoscape(page, tmp_path, monkeypatch):
         page.goto(address)
         use(page, "bundled")
     assert not list(tmp_path.rglob("*.jt.json"))
+
+
+@pytest.mark.skipif(ipywidgets.__version__.startswith("7."), reason="marimo needs ipywidgets 8")
+def test_a_visitor_cannot_paste_what_another_has_copied(browser, page, tmp_path, monkeypatch):
+    monkeypatch.setenv("MARIMO_SKIP_UPDATE_CHECK", "1")
+    (tmp_path / "app.py").write_text(MARIMO_APP)
+    options = "--headless", "--host=127.0.0.1", "--port={port}"
+    with server(tmp_path, "marimo", "run", "app.py", *options) as address, browser.new_page() as other:
+        page.goto(address)
+        use(page, "bundled")
+        network(page.locator(".jt")).focus()
+        for keys in "Control+c", "Control+v":
+            page.keyboard.press(keys)
+        expect(button(page.locator(".jt"), "cough copy 1 = yes")).to_be_attached()
+        other.goto(address)
+        bench = other.locator(".jt")
+        expect(button(bench, "asia = yes")).to_be_visible(timeout=90_000)
+        network(bench).focus()
+        other.keyboard.press("Control+v")
+        expect(bench).to_contain_text("Nothing has been copied yet")

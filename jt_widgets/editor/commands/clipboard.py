@@ -1,7 +1,5 @@
 """Copying variables, within a workbench or between those of one kernel."""
 
-from collections.abc import Sequence
-
 from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.editor.kinds import of_its_kind, with_parents_among
 from jt_widgets.model import DirectedNetwork, Factor, MarkovNetwork, Network, Node
@@ -12,22 +10,21 @@ from jt_widgets.support.errors import RequestError
 from jt_widgets.support.messages import say
 from jt_widgets.support.names import unused_name, variable_listing
 
-_copied: list[tuple[Network, Sequence[str]]] = []
-
 
 @REQUESTS.add
 def copy_variables(editor: Editor, names: list[str]) -> None:
     if not names:
         raise RequestError("Select the variables to copy first.")
-    _copied[:] = [(editor.network, [editor.network[name].name for name in dict.fromkeys(names)])]
+    editor.clipboard[:] = [(editor.network, [editor.network[name].name for name in dict.fromkeys(names)])]
 
 
 @REQUESTS.edit
 def paste_variables(editor: Editor) -> list[str]:
     """Add the copied variables, with their tables and the links among them. Returns their new names."""
-    if not _copied:
+    if not editor.clipboard:
         raise RequestError("Nothing has been copied yet: select variables and press Ctrl+C.")
-    (source, names), target = _copied[0], editor.network if len(editor.network) else type(_copied[0][0])()
+    source, names = editor.clipboard[0]
+    target = editor.network if len(editor.network) else type(source)()
     renamed: dict[str, str] = {}
     for name in names:
         taken = {*target, *source, *renamed.values()}
