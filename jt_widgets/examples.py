@@ -285,11 +285,9 @@ def homework(
     >>> len(jt.JunctionTree(jt.examples.homework("Ada Lovelace", fill_ins=2)).fill_ins)
     2
     """
-    _check_range("size", size, 4, len(ascii_uppercase))
-    _check_range("states", states, 2, 5)
+    size, states = whole_number(size, "size", 4, len(ascii_uppercase)), whole_number(states, "states", 2, 5)
     # A connected graph has at least size - 1 of its edges already.
-    _check_range("fill_ins", fill_ins, 0, comb(size - 1, 2))
-    size, states, fill_ins = int(size), int(states), int(fill_ins)
+    fill_ins = whole_number(fill_ins, "fill_ins", 0, comb(size - 1, 2))
     names, labels = list(ascii_uppercase[:size]), ["yes", "no"] if states == 2 else list("abcde"[:states])
     checked = checked_order(MarkovNetwork(dict.fromkeys(names, labels), []), order)
     if checked == "anneal":
@@ -364,11 +362,6 @@ def _tenths(states: int, parents: int, random: Random) -> ArrayLike:
         table = np.diff(cuts).reshape([states] * (parents + 1)) / 10
         if all(np.ptp(table, axis).any() for axis in range(parents)):
             return table
-
-
-def _check_range(name: str, value: object, least: int, most: int) -> None:
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise ModelError(f"{name} is {value!r}: give a whole number from {least} to {most}.")
 
 
 def _check_counts(**counts: int) -> None:

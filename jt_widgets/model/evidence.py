@@ -5,14 +5,15 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
+from jt_widgets.model.intervals import ambiguity
 from jt_widgets.model.network import Network
 from jt_widgets.model.states import States
 from jt_widgets.model.variable import Variable
 from jt_widgets.support.arrays import Array
-from jt_widgets.support.errors import EvidenceError, ModelError
+from jt_widgets.support.errors import EvidenceError
 from jt_widgets.support.immutable import Immutable
 from jt_widgets.support.labelled import Labelled, Table, evidence_items
-from jt_widgets.support.messages import Message, named, say, titled, together, worded
+from jt_widgets.support.messages import Message, say, titled, together, worded
 from jt_widgets.support.names import listing
 from jt_widgets.support.numbers import readings, spelt
 from jt_widgets.support.numerals import short
@@ -84,15 +85,8 @@ class Marginal(SoftFinding):
 
     def __init__(self, values: Table) -> None:
         super().__init__(values)
-        try:
-            self._set(
-                values=checked_rows(
-                    self.values,
-                    lambda _: worded(python=f"The Marginal {self._plain()}", widget="The target marginal"),
-                )
-            )
-        except ModelError as error:
-            raise EvidenceError(str(error)) from None
+        place = worded(python=f"The Marginal {self._plain()}", widget="The target marginal")
+        self._set(values=checked_rows(self.values, lambda _: place, EvidenceError))
 
 
 # A state, the value of a variable that is a number, or a number for each state.
@@ -138,10 +132,7 @@ def as_number(variable: Variable, finding: object) -> float | None:
     # Only an equation has values beyond its range.
     meant = inside if inside or not variable.equation else meant
     if len(meant) > 1:
-        cause = "{!r} for {} could mean {}: write one."
-        raise EvidenceError(
-            say(cause, str(finding)[:80], named(variable.name), " or ".join(map(spelt, meant)))
-        )
+        raise EvidenceError(ambiguity(repr(str(finding)[:80]), variable.name, meant))
     return meant[0] + 0.0 if meant else None
 
 

@@ -75,7 +75,7 @@ class Intervals(States):
             f"{'(['[up]}{spelt(lower)}, {spelt(upper)}{'])'[next_up]}"
             for (lower, upper), (up, next_up) in zip(pairwise(numbers), pairwise(is_upward), strict=True)
         )
-        names = ranges if labels is None else as_names(_listed(labels), "The labels of the intervals")
+        names = ranges if labels is None else as_names(labels, "The labels of the intervals")
         if len(names) != len(ranges):
             raise ModelError(
                 f"{len(numbers)} edges make {len(ranges)} intervals, but {len(names)} have labels. "
@@ -180,14 +180,7 @@ class Intervals(States):
             return found[0]
         meant, shown = readings(value, self.unit), f"{str(value)[:80]!r}" if isinstance(value, str) else value
         if len(meant) > 1 and found:
-            raise error(
-                say(
-                    "{} for {} could mean {}: write one.",
-                    shown,
-                    named(variable),
-                    " or ".join(map(spelt, meant)),
-                )
-            )
+            raise error(ambiguity(shown, variable, meant))
         whole = f"{self.ranges[0].partition(',')[0]},{self.ranges[-1].partition(',')[2]} {self.unit}".strip()
         if meant:
             raise error(say("{} is outside the range of {}, which is {}.", shown, named(variable), whole))
@@ -253,6 +246,11 @@ class _IntervalMatcher(Matcher):
         return super().matches(value) or [own[own.ranges.index(text)] for text in self._ranges.matches(value)]
 
 
+def ambiguity(shown: object, variable: str, meant: Sequence[float]) -> str:
+    """The error for a text such as "4,200", where it matters which number is meant."""
+    return say("{} for {} could mean {}: write one.", shown, named(variable), " or ".join(map(spelt, meant)))
+
+
 def why_only_names(states: States) -> str:
     """The end of an error, for names that look like intervals but did not become them."""
     if states.bounds is not None or not all(map(_NOTATION.fullmatch, states)):
@@ -263,12 +261,11 @@ def why_only_names(states: States) -> str:
     )
 
 
-def _listed(given: Iterable[object]) -> Iterable[object]:
-    return (
-        given
-        if isinstance(given, str | bytes | set | frozenset) or not isinstance(given, Iterable)
-        else [*given]
-    )
+def _listed(given: object) -> list[Any]:
+    """Some values in their order. It is empty for a text, a set or a single value."""
+    if isinstance(given, str | bytes | set | frozenset) or not isinstance(given, Iterable):
+        return []
+    return list(given)
 
 
 def _parts(name: str) -> tuple[object, ...] | None:
@@ -283,7 +280,7 @@ def _parts(name: str) -> tuple[object, ...] | None:
 def _checked_edges(edges: Iterable[object], points: bool) -> tuple[float, ...]:
     """The edges as floats, with infinities for open ends, or an error that says what is wrong."""
     given = _listed(edges)
-    if not isinstance(given, list) or len(given) < 2:
+    if len(given) < 2:
         raise ModelError(
             f"Intervals need a list of two edges or more, such as [0, 5, 10], not {edges!r:.80}."
         )
@@ -311,7 +308,7 @@ def _checked_edges(edges: Iterable[object], points: bool) -> tuple[float, ...]:
 def _checked_reach(given: Iterable[float], edges: Sequence[float]) -> tuple[float, ...]:
     """A closed end reaches to its own edge."""
     reach = _listed(given)
-    if isinstance(reach, list) and len(reach) == 2 and all(isinstance(end, Real) for end in reach):
+    if len(reach) == 2 and all(isinstance(end, Real) for end in reach):
         least, most = reach
         if -inf < least <= min(edges[1], most) and edges[-2] <= most < inf:
             return tuple(

@@ -25,15 +25,10 @@ def has_number_line(states: States) -> bool:
     return bounds is not None and not (np.array_equal(*bounds) and set(bounds[0]) <= {0, 1})
 
 
-def is_unbounded(states: States) -> bool:
-    """Whether both ends are open, as those of learnt intervals are."""
-    bounds = states.bounds if states.is_quantity else None
-    return bounds is not None and bool(np.isinf([bounds[0][0], bounds[1][-1]]).all())
-
-
 def shows_mean(states: States, has_equation: bool = False) -> bool:
     """With two open ends it is hardly ever known, unless an equation says how far they reach."""
-    return has_number_line(states) and (has_equation or states.is_continuous or not is_unbounded(states))
+    is_unbounded = states.bounds is not None and np.isinf(states.bounds).sum() == 2
+    return has_number_line(states) and (has_equation or states.is_continuous or not is_unbounded)
 
 
 def is_histogram(states: States) -> bool:

@@ -153,13 +153,10 @@ class Revision:
             cause = "The {} on {}{} was the number {}, and is now the state {}."
             self.lost.append(say(cause, what, titled(name), where, spelt(state), followed))
         elif self._is_in_other_range(name, state):
-            before, after = (
-                meaning(self.old.states[name], state),
-                meaning(self.new.states[self.name(name)], followed),
-            )
-            self.lost.append(
-                say("The {} on {}{} was {}, and is now {}.", what, titled(name), where, before, after)
-            )
+            before = meaning(self.old.states[name], state)
+            after = meaning(self.new.states[self.name(name)], followed)
+            cause = "The {} on {}{} was {}, and is now {}."
+            self.lost.append(say(cause, what, titled(name), where, before, after))
 
     def _finding(self, name: str, finding: Finding) -> Finding | None:
         old, states = self.old.states[name], self.new.states[self.name(name)]

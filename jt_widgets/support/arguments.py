@@ -1,15 +1,16 @@
 """Checks on the numbers that tune a call."""
 
 from collections.abc import Iterable
-from math import isfinite
+from math import inf, isfinite
 from numbers import Integral, Real
 
 from jt_widgets.support.errors import ModelError
 
 
-def whole_number(value: object, what: str, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ModelError(f"{what} is {value!r}: give a whole number of at least {least}.")
+def whole_number(value: object, what: str, least: int = 0, most: float = inf) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        wanted = f"of at least {least}" if most == inf else f"from {least} to {most}"
+        raise ModelError(f"{what} is {value!r}: give a whole number {wanted}.")
     return int(value)
 
 

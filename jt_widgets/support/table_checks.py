@@ -16,19 +16,25 @@ ROW_TOLERANCE = 0.01
 _ROUNDING = 1e-13
 
 
-def as_weights(values: object, place: str, error: type[Exception] = ModelError) -> Array:
-    """A read-only float64 copy of `values`, which must be finite and not negative."""
+def as_floats(values: object, place: str, error: type[Exception] = ModelError) -> Array:
+    """A read-only float64 copy of `values`."""
     try:
         array = np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as cause:
         raise error(f"{place} must be numbers in rows of equal length ({cause}).") from None
+    array += 0.0  # -0.0 would print with its sign.
+    return read_only(array)
+
+
+def as_weights(values: object, place: str, error: type[Exception] = ModelError) -> Array:
+    """`as_floats` of numbers that must be finite and not negative."""
+    array = as_floats(values, place, error)
     valid = np.isfinite(array) & (array >= 0)
     if not valid.all():
         index = tuple(np.argwhere(~valid)[0].tolist()) if array.ndim else ()
         at = f" at {list(index)}" if index else ""
         raise error(f"{place} has {array[index]}{at}: every number must be finite and not negative.")
-    array += 0.0  # -0.0 would print as a negative probability.
-    return read_only(array)
+    return array
 
 
 def check_table_size(shape: Sequence[int], place: str, limit: int = MAX_TABLE_CELLS) -> None:
@@ -43,7 +49,9 @@ def check_table_size(shape: Sequence[int], place: str, limit: int = MAX_TABLE_CE
         )
 
 
-def checked_rows(table: Array, place: Callable[[tuple[int, ...]], str]) -> Array:
+def checked_rows(
+    table: Array, place: Callable[[tuple[int, ...]], str], error: type[Exception] = ModelError
+) -> Array:
     """Normalise rounded rows, and refuse any other that misses 1. `place` names a row by its index."""
     with np.errstate(over="ignore"):
         sums = table.sum(axis=-1, keepdims=True)
@@ -53,7 +61,7 @@ def checked_rows(table: Array, place: Callable[[tuple[int, ...]], str]) -> Array
     refused = miss > ROW_TOLERANCE + 1e-9
     if refused.any():
         index = tuple(np.argwhere(refused)[0].tolist())
-        raise ModelError(place(index[:-1]) + f" sums to {sums[index]:.6g}: make it sum to 1.")
+        raise error(place(index[:-1]) + f" sums to {sums[index]:.6g}: make it sum to 1.")
     return read_only(np.where(miss > _ROUNDING, table / sums, table))
 
 

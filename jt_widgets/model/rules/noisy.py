@@ -61,11 +61,12 @@ class NoisyMax(Rule, key="noisy_max"):
         off: Mapping[Any, object] | None = None,
     ) -> None:
         given = _by_variable(weights, "Noisy weights")
+        off_states = {} if off is None else _by_variable(off, "The off states")
         self._set(
             weights=FrozenDict({p: _kept(rows, f"The noisy weight of {p!r}") for p, rows in given.items()}),
             leak=None if leak is None else _kept(leak, "The leak"),
             ranking=None if ranking is None else as_names(ranking, "The ranked states"),
-            off=_off_states(off),
+            off=FrozenDict({name: str(state) for name, state in off_states.items()}),
         )
 
     def _checked(self, family: Family) -> "NoisyMax":
@@ -117,11 +118,7 @@ class NoisyMax(Rule, key="noisy_max"):
         return [self.own_family.states.index(state) for state in reversed(self.ranking)]
 
     def _table(self) -> Array:
-        levels = self.weakest_first
-        table = self.leak[levels]
-        for rows in self.weights.values():
-            table = _strongest(table[..., None, :], rows[:, levels])
-        return np.ascontiguousarray(table[..., np.argsort(levels)])
+        return np.ascontiguousarray(self.rows(np.indices(self.own_family.shape[:-1], sparse=True)))
 
     def pieces(self, places: Mapping[str, int], state: int | None, most_cells: float) -> list[Piece]:
         """A chain: the leak starts it, and each parent in turn may raise the state so far."""
@@ -198,10 +195,9 @@ class NoisyMax(Rule, key="noisy_max"):
         A noisy-OR leaves out the off states, as those have no number to give.
         """
         every = [{parent: state} for parent, own in self.own_family.parents.items() for state in own]
-        return [
-            *(cause for cause in every if len(self.ranking) != 2 or not cause.items() <= self.off.items()),
-            {},
-        ]
+        if len(self.ranking) == 2:
+            every = [cause for cause in every if not cause.items() <= self.off.items()]
+        return [*every, {}]
 
     @property
     def row_count(self) -> int:
@@ -227,30 +223,21 @@ class NoisyMax(Rule, key="noisy_max"):
         if len(states) == 2 and len(self.off) == len(parents):
             on = states.index(self.ranking[0])
             chances = {parent: float(rows[:, on].max()) for parent, rows in self.weights.items()}
-            leak, told = (
-                float(self.leak[on]),
-                off | ({} if off_by_name(states) == self.ranking[1] else {name: self.ranking[1]}),
-            )
+            leak = float(self.leak[on])
+            told = off if off_by_name(states) == self.ranking[1] else off | {name: self.ranking[1]}
             if NoisyOr(chances, leak, told).bound(family) == self:
                 return Call("NoisyOr", [chances], {"leak": leak, "off": told or None})
-        weights, leak, ranking, _ = self._plain()
-        is_clear = ranking == ranking_by_name(states)
-        return Call(
-            "NoisyMax",
-            [weights],
-            {"leak": leak, "ranking": None if is_clear else list(ranking), "off": off or None},
-        )
+        weights, leak, ranking, _ = self._content
+        unclear = None if ranking == ranking_by_name(states) else list(ranking)
+        return Call("NoisyMax", [weights], {"leak": leak, "ranking": unclear, "off": off or None})
 
     @property
-    def _content(self) -> object:
-        return self._plain()
-
-    def _plain(self) -> tuple[Any, ...]:
+    def _content(self) -> tuple[Any, ...]:
         weights = {parent: _listed(rows) for parent, rows in self.weights.items()}
         return weights, _listed(self.leak), self.ranking, dict(self.off)
 
     def __repr__(self) -> str:
-        return "NoisyMax({!r}, leak={!r}, ranking={!r}, off={!r})".format(*self._plain())
+        return "NoisyMax({!r}, leak={!r}, ranking={!r}, off={!r})".format(*self._content)
 
 
 class NoisyOr(NoisyMax):
@@ -274,13 +261,10 @@ class NoisyOr(NoisyMax):
     def __init__(
         self, weights: Mapping[Any, float], leak: float = 0.0, off: Mapping[Any, object] | None = None
     ) -> None:
-        given = _by_variable(weights, "Noisy weights")
-        self._set(
-            weights=FrozenDict({p: _chance(weight, repr(p)) for p, weight in given.items()}),
-            leak=_chance(leak, "the leak"),
-            ranking=None,
-            off=_off_states(off),
-        )
+        chances = {
+            p: _chance(weight, repr(p)) for p, weight in _by_variable(weights, "Noisy weights").items()
+        }
+        super().__init__(chances, _chance(leak, "the leak"), off=off)
 
     def _checked(self, family: Family) -> NoisyMax:
         causes, (own_name, own_states, parents) = _matched_causes(self.weights, family), family
@@ -314,7 +298,7 @@ class NoisyOr(NoisyMax):
         return NoisyMax(weights, row(float(self.leak)), off=off)._checked(family)
 
     def __repr__(self) -> str:
-        weights, leak, _, off = self._plain()
+        weights, leak, _, off = self._content
         return f"NoisyOr({weights!r}, leak={leak!r}, off={off!r})"
 
 
@@ -323,11 +307,6 @@ def _by_variable(given: Any, what: str) -> dict[str, Any]:
         raise ModelError(f"{what} must be a dict by variable name, not {given!r}.")
     pairs = list(given.items())
     return dict(zip(as_names([name for name, _ in pairs], what), [value for _, value in pairs], strict=True))
-
-
-def _off_states(off: object) -> Mapping[str, str]:
-    given = {} if off is None else _by_variable(off, "The off states")
-    return FrozenDict({name: str(state) for name, state in given.items()})
 
 
 def _kept(table: Table, place: str) -> object:

@@ -11,10 +11,11 @@ from jt_widgets.model.family import Edit, Family
 from jt_widgets.model.intervals import Intervals
 from jt_widgets.model.rules.equation import Equation
 from jt_widgets.model.rules.rule import Rule, Saved
-from jt_widgets.support.arrays import Array, read_only
+from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.labelled import Labelled
 from jt_widgets.support.names import listing
+from jt_widgets.support.table_checks import as_floats
 
 if TYPE_CHECKING:
     from jt_widgets.equations.tabulation import Tabulated
@@ -25,14 +26,10 @@ _LARGEST = 1e200
 
 def as_payoffs(values: object, place: str) -> Array:
     """A read-only float64 copy of utilities, which may be negative but not vast."""
-    try:
-        array = np.array(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError, OverflowError) as cause:
-        raise ModelError(f"{place} must be numbers in rows of equal length ({cause}).") from None
+    array = as_floats(values, place)
     for number in array[~(np.abs(array) <= _LARGEST)]:
         raise ModelError(f"{place} has {number}: every utility must be a number within ±{_LARGEST:g}.")
-    array += 0.0  # -0.0 would print with its sign.
-    return read_only(array)
+    return array
 
 
 class Payoffs(Rule, key="utility"):

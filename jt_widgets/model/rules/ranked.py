@@ -13,7 +13,7 @@ from jt_widgets.model.levels import Levels
 from jt_widgets.model.rules.equation import Equation
 from jt_widgets.model.rules.rule import Rule, Saved
 from jt_widgets.model.states import States
-from jt_widgets.support.arrays import Array, Index
+from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import FrozenDict
 from jt_widgets.support.matching import Matcher
@@ -85,10 +85,10 @@ class Ranked(Rule, key="ranked"):
                 f"The ranked node {name!r} needs one weight each for {listing(parents) or 'no parent'}."
             )
         family.check_size()
-        checked = Ranked(
-            {parent: weights[parent] for parent in parents}, self.spread, self._matched_order(family)
-        )
-        checked._set(table=checked._worked_out(family))
+        checked = Ranked({p: weights[p] for p in parents}, self.spread, self._matched_order(family))
+        # Working the table out now refuses a scale whose order is in doubt.
+        checked._set(family=family)
+        checked._set(table=read_only(checked._table()))
         return checked
 
     def _matched_order(self, family: Family) -> dict[str, tuple[str, ...]]:
@@ -120,11 +120,12 @@ class Ranked(Rule, key="ranked"):
             )
         return np.array(list(map(order.index, states)))
 
-    def _worked_out(self, family: Family) -> Array:
+    def _table(self) -> Array:
         """The weighted mean is the least that a row allows, plus the same draws in every row.
 
         So the many rows that share a least mean are worked out once.
         """
+        family = self.own_family
         total, least, draws = sum(map(abs, self.weights.values())), np.zeros(()), []
         for parent, weight in self.weights.items():
             states = family.parents[parent]
@@ -137,12 +138,7 @@ class Ranked(Rule, key="ranked"):
         equation = Equation(f"TruncNormal({mean}, {self.spread!r}, 0, 1)" if self.spread else mean)
         scale = Intervals(np.linspace(0, 1, len(family.states) + 1))
         rows = equation.bound(Family(family.name, scale, {"least": Levels(distinct.tolist())})).table
-        table = rows[:, self._ranks(family.name, family.states)][repeats].reshape(family.shape)
-        table.flags.writeable = False
-        return table
-
-    def _table(self) -> Array:
-        return self.table
+        return rows[:, self._ranks(family.name, family.states)][repeats].reshape(family.shape)
 
     def followed(self, edit: Edit) -> Rule:
         """A new parent has no effect."""
