@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from jt_widgets.engine import Problem, Solver
 from jt_widgets.model import DynamicNetwork, InfluenceDiagram, Network, Node
-from jt_widgets.model.pieces import Helper, Piece, PieceVariable
+from jt_widgets.model.rules.rule import Helper, Piece, PieceVariable
 from jt_widgets.structure import CliqueTree, clique_tree, eliminate, total_size
 from jt_widgets.structure.treewidth.bit_graph import contraction_bound
 from jt_widgets.support.arrays import Array

@@ -13,7 +13,7 @@ import numpy as np
 from jt_widgets.compile.compilation import Compilation
 from jt_widgets.engine import Weight, Weights, log_weights
 from jt_widgets.model import Network
-from jt_widgets.model.pieces import Piece, PieceVariable
+from jt_widgets.model.rules.rule import Piece, PieceVariable
 from jt_widgets.support.arrays import Array, log_of
 
 

@@ -9,24 +9,23 @@ from typing import Any, Self, cast
 
 from jt_widgets.model.code import Call
 from jt_widgets.model.evidence import checked_evidence
-from jt_widgets.model.factor import aligned
 from jt_widgets.model.family import Family
 from jt_widgets.model.intervals import Intervals
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
 from jt_widgets.model.numbers import bound_with_numbers, read_by_state, with_edges_cleared
-from jt_widgets.model.pieces import Piece
 from jt_widgets.model.restating import changes, continued, loses_table, successors, warn_of_losses
+from jt_widgets.model.reversal import check_is_unused, reversed_ends
 from jt_widgets.model.rules import Rule
+from jt_widgets.model.rules.rule import Piece
 from jt_widgets.model.sketch import as_nodes, as_sketch
 from jt_widgets.model.states import States
 from jt_widgets.support.arguments import one_or_more
-from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import CycleError, ModelError, TooLargeError
 from jt_widgets.support.labelled import Table
 from jt_widgets.support.messages import named, say, titled, together
 from jt_widgets.support.names import as_names, listing, suggestion, variable_listing
-from jt_widgets.support.table_checks import MAX_MADE_CELLS, MAX_TABLE_CELLS, check_table_size, normalised_rows
+from jt_widgets.support.table_checks import MAX_MADE_CELLS, MAX_TABLE_CELLS, check_table_size
 
 
 class DirectedNetwork(Network):
@@ -177,10 +176,8 @@ class DirectedNetwork(Network):
         ('tub',)
         """
         parent, child = self._arc(a, b)
+        remedy = "and only an arc between two chance nodes can be reversed. Remove it, and draw the other."
         for end in (parent, child):
-            remedy = (
-                "and only an arc between two chance nodes can be reversed. Remove it, and draw the other."
-            )
             self.require(end.name, "chance", remedy)
         # Checked before the ends share their parents, so that the error shows the path in the way.
         others = [name for name in child.parents if name != parent.name]
@@ -188,38 +185,9 @@ class DirectedNetwork(Network):
             {**{n.name: n.parents for n in self.nodes}, child.name: others, parent.name: [child.name]}
         )
         if any(end.name in self.untabulated or end.rule.awaits_equation for end in (parent, child)):
-            term = child.equation.term if child.equation else None
-            if parent.name in (
-                (*term.state_parents, *term.number_parents) if term else child.parents * child.is_filled
-            ):
-                cause = (
-                    "Bayes' rule cannot turn an equation on numbers round. Give {} and {} full tables first."
-                )
-                raise ModelError(say(cause, named(parent.name), named(child.name)))
+            check_is_unused(parent, child)
             return self.without_edge(parent.name, child.name).with_edge(child.name, parent.name)
-        shared = [name for name in dict.fromkeys(child.parents + parent.parents) if name != parent.name]
-        scope = [*shared, child.name, parent.name]
-        check_table_size([len(self.states[name]) for name in scope], "The table of " + named(parent.name))
-        joint = aligned(parent.table, (*parent.parents, parent.name), scope) * aligned(
-            child.table, (*child.parents, child.name), scope
-        )
-
-        def with_numbers(node: Node, parents: list[str], table: Array) -> Node:
-            # An arc that one end gains from the other is no surer than the one that it copies.
-            other = child if node is parent else parent
-            unstated = [p for p in shared if p in (node if p in node.parents else other).unstated_parents]
-            node = node.replace(parents=parents, table=None, unstated_parents=unstated)
-            if not (parent.is_filled or child.is_filled):
-                return node
-            # Bayes' rule mixes the rows of both ends, and so spreads any numbers that nobody gave.
-            unfilled = range(prod(table.shape[:-1])) if parent.unfilled_rows or child.unfilled_rows else ()
-            experience = None if parent.rule.counts is child.rule.counts is None else 0
-            return node.replace(table=table, unfilled_rows=unfilled, experience=experience)
-
-        return self._replacing(
-            with_numbers(child, shared, joint.sum(axis=-1)),
-            with_numbers(parent, scope[:-1], normalised_rows(joint)),
-        )
+        return self._replacing(*reversed_ends(parent, child))
 
     def with_stated_arcs(self, arcs: str | Iterable[Sequence[object]]) -> Self:
         """State that these arcs lead from cause to effect, so that they are no longer `unstated_arcs`.

@@ -1,6 +1,5 @@
 """Dynamic Bayesian networks: one step of a process, whose tables every step shares."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NoReturn, Self
@@ -11,19 +10,19 @@ from jt_widgets.model.directed import DirectedNetwork
 from jt_widgets.model.monitor_size import STRIP_HEIGHT
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
-from jt_widgets.model.previous import Previous, at_step, variable_and_lag, variable_and_step, variable_of
+from jt_widgets.model.previous import at_step, variable_and_lag, variable_and_step, variable_of
 from jt_widgets.model.restating import changes, continued, successors
 from jt_widgets.model.rules import Rule
 from jt_widgets.model.samples import Seed, generator
 from jt_widgets.model.simulated_series import SimulatedSeries, trial_states, with_shared_intervals
 from jt_widgets.model.sketch import as_nodes
 from jt_widgets.model.states import States
+from jt_widgets.model.template import earlier_roots, start_nodes, unrolled_nodes
 from jt_widgets.support.arguments import one_or_more, whole_number
 from jt_widgets.support.columns import Columns
 from jt_widgets.support.errors import ModelError, TooLargeError
 from jt_widgets.support.labelled import Table
 from jt_widgets.support.messages import Titles, named, say, worded
-from jt_widgets.support.names import suggestion
 
 MOST_UNROLLED_NODES = 200_000
 
@@ -72,11 +71,9 @@ class DynamicNetwork(DirectedNetwork):
         self._set_basics(step, positions, title, note)
         self._set(nodes=tuple(step), constant=tuple(self[name].name for name in one_or_more(constant)))
         self._check_roles()
-        first = self._start_nodes(one_or_more(start))
-        earlier = dict.fromkeys(parent for node in (*step, *first) for parent in self._looked_back(node))
-        roots = (Node(parent, self.states[variable_and_lag(parent)[0]]) for parent in earlier)
-        given, nodes = self.states, [*step, *roots, *first]
-        self._set_template(BayesianNetwork(nodes, tables=tables))
+        given, first = self.states, start_nodes(self, one_or_more(start))
+        roots = earlier_roots(self, [*step, *first])
+        self._set_template(BayesianNetwork([*step, *roots, *first], tables=tables))
         if any(node.parents for node in first):
             # The nodes of `start` may form a cycle that no later step has.
             self.unroll(self.lag)
@@ -112,36 +109,6 @@ class DynamicNetwork(DirectedNetwork):
     def _check_name(self, name: str) -> None:
         if self.variable_of(name) != name:
             raise ModelError(named(name) + " would read as a variable at some step. Rename it.")
-
-    def _looked_back(self, node: Node) -> list[str]:
-        """A node's parents at earlier steps, once they are checked."""
-        for parent in node.parents:
-            name, lag = variable_and_lag(parent)
-            if name not in self:
-                raise ModelError(f"{node.name!r} has the unknown parent {parent!r}. {suggestion(name, self)}")
-            if lag and name in self.constant:
-                raise ModelError(named(name) + " never changes, so it has no earlier step. Use it as it is.")
-        return [Previous(*found) for found in map(variable_and_lag, node.parents) if found[1]]
-
-    def _start_nodes(self, given: Sequence[Any]) -> list[Node]:
-        """The nodes of `start`, each named after the first step that it serves."""
-        found: dict[str, Node] = {}
-        for node in given:
-            if not isinstance(node, Node) or node.role != "chance":
-                raise ModelError(f"start is a list of Node, not of {node!r:.60}.")
-            own, first = self[node.name], node.lag
-            if first >= own.lag:
-                cause = "{} in start must look back less far than in the step. Leave it out of start."
-                raise ModelError(say(cause, named(own.name)))
-            if set(node.states) != set(own.states) and not own.states.is_continuous:
-                raise ModelError(named(own.name) + f" has other states in start: give it {own.states.shown}.")
-            if (name := at_step(own.name, first)) in found:
-                raise ModelError(named(own.name) + " is in start twice: keep one.")
-            found[name] = _renamed_start(node, name, own.states, self.states)
-        for node in (node for node in self.nodes if node.lag):
-            parents = [parent for parent in node.parents if parent in self]
-            found.setdefault(name := at_step(node.name, 0), Node(name, node.states, parents))
-        return list(found.values())
 
     @cached_property
     def start(self) -> tuple[Node, ...]:
@@ -198,29 +165,7 @@ class DynamicNetwork(DirectedNetwork):
                 f"{steps:,} steps would make over {MOST_UNROLLED_NODES:,} nodes."
                 + worded(python=" Use jt.track.", widget="")
             )
-
-        def unrolled(name: str, step: int) -> Node:
-            node = self.node_at(name, step)
-            parents = {
-                parent: variable_and_lag(parent) for parent in node.parents if parent not in self.constant
-            }
-            names = {parent: at_step(own, step - lag) for parent, (own, lag) in parents.items()}
-            label = f"{self[name].label} [{step}]" if self[name].label else ""
-            node = node.renamed(names | {node.name: at_step(name, step)})
-            unstated = [
-                names.get(p, p) for p in self[name].unstated_parents if names.get(p, p) in node.parents
-            ]
-            if (counts := node.rule.counts) is not None:
-                # Copies of a table share its cases.
-                node = node.replace(experience=counts / copies[self.node_at(name, step).name])
-            return node.replace(label=label, unmeasured=self[name].unmeasured, unstated_parents=unstated)
-
-        changing = [name for name in self if name not in self.constant]
-        copies = Counter(self.node_at(name, step).name for step in range(steps) for name in changing)
-        nodes = [unrolled(name, step) for step in range(steps) for name in changing]
-        return BayesianNetwork(
-            [*map(self.__getitem__, self.constant), *nodes], title=self.title, note=self.note
-        )
+        return BayesianNetwork(unrolled_nodes(self, steps), title=self.title, note=self.note)
 
     def name_at(self, name: str, step: int) -> str:
         return name if name in self.constant else at_step(name, step)
@@ -387,10 +332,3 @@ class DynamicNetwork(DirectedNetwork):
         return set(self.constant) == set(other.constant) and self.template == other.template
 
     __hash__ = DirectedNetwork.__hash__
-
-
-def _renamed_start(node: Node, name: str, states: States, of: Mapping[str, States]) -> Node:
-    """A node of `start` under its name in the template, with its variable's states in their order."""
-    parents = {parent: of.get(variable_and_lag(parent)[0], states) for parent in node.parents}
-    node = node.bound(parents).edited(name=name, states=states)
-    return node.replace(label="", note="", unmeasured=False, unstated_parents=())

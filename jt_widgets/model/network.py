@@ -12,9 +12,9 @@ import numpy as np
 from jt_widgets.model.code import Call
 from jt_widgets.model.factor import Factor
 from jt_widgets.model.node import Node
-from jt_widgets.model.pieces import Piece
 from jt_widgets.model.printing import tables_text
 from jt_widgets.model.restating import changes, continued, warn_of_losses
+from jt_widgets.model.rules.rule import Piece
 from jt_widgets.model.samples import Seed
 from jt_widgets.model.states import States
 from jt_widgets.model.variable import Role, Variable

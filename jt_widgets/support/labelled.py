@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from jt_widgets.support.columns import unwidened
 from jt_widgets.support.errors import EvidenceError, ModelError
 from jt_widgets.support.matching import Matcher
 from jt_widgets.support.names import listing
@@ -198,9 +197,9 @@ def _state_numbers(
 def frame_columns(frame: Any) -> list[tuple[object, list[object]]] | None:
     """The headings and cells of a pandas or Polars frame; None for anything else."""
     if hasattr(frame, "iloc") and frame.ndim == 2:
-        return [(heading, list(unwidened(column))) for heading, column in frame.items()]
+        return [(heading, list(_unwidened(column))) for heading, column in frame.items()]
     if hasattr(frame, "get_columns"):
-        return [(column.name, list(unwidened(column))) for column in frame.get_columns()]
+        return [(column.name, list(_unwidened(column))) for column in frame.get_columns()]
     return None
 
 
@@ -223,8 +222,17 @@ def evidence_items(evidence: Any) -> Iterable[tuple[object, object]]:
             f"Evidence must be a dict such as {{'Rain': 'yes'}} or a row of a frame, not {evidence!r}."
         )
     if hasattr(evidence, "iloc"):
-        return list(zip(evidence.index, unwidened(evidence), strict=True))
+        return list(zip(evidence.index, _unwidened(evidence), strict=True))
     return list(evidence.items())
+
+
+def _unwidened(column: Any) -> Any:
+    """A series of short floats as an array. Its own cells are widened, which takes 0.7 to 0.69999999."""
+    if hasattr(column, "to_numpy") and "float" in str(getattr(column, "dtype", "")).lower():
+        cells = column.to_numpy()
+        if cells.dtype in (np.float16, np.float32):
+            return cells
+    return column
 
 
 def _is_series(table: object) -> bool:

@@ -22,6 +22,6 @@ class Ties:
     def reaches(self, utility: Array | float, best: Array | float) -> NDArray[np.bool]:
         return np.greater_equal(utility, best - ROUNDING * (abs(best) + self._cancelled))
 
-    def is_best(self, utilities: Array, axis: int = -1) -> NDArray[np.bool]:
-        """`axis` has the options."""
-        return self.reaches(utilities, utilities.max(axis=axis, keepdims=True))
+    def is_best(self, utilities: Array) -> NDArray[np.bool]:
+        """The last axis has the options."""
+        return self.reaches(utilities, utilities.max(axis=-1, keepdims=True))

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from jt_widgets.model.family import Edit, Family
-from jt_widgets.model.pieces import Piece
-from jt_widgets.model.rules.rule import Rule, Saved
+from jt_widgets.model.rules.rule import Piece, Rule, Saved
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.messages import named
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from jt_widgets.model.family import Edit, Family
-from jt_widgets.model.pieces import Piece
-from jt_widgets.model.rules.rule import Rule, Saved
+from jt_widgets.model.rules.rule import Piece, Rule, Saved
 from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.labelled import Labelled, has_labels

@@ -10,9 +10,8 @@ import numpy as np
 
 from jt_widgets.model.code import Call
 from jt_widgets.model.family import Edit, Family, Sources, mean_of_rows, restated
-from jt_widgets.model.pieces import Helper, Piece, PieceVariable
 from jt_widgets.model.rules.full_table import followed_table
-from jt_widgets.model.rules.rule import Rule, Saved
+from jt_widgets.model.rules.rule import Helper, Piece, PieceVariable, Rule, Saved
 from jt_widgets.model.states import States
 from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.errors import ModelError

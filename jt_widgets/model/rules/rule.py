@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any, ClassVar, Literal, Protocol, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from jt_widgets.model.family import Edit, Family
-from jt_widgets.model.pieces import Piece
 from jt_widgets.support.arrays import Array, Index, read_only
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.immutable import Immutable
@@ -20,6 +19,27 @@ Entry: TypeAlias = Literal["distribution", "choice", "weights", "numbers", "comp
 
 # The kinds that a file can hold, by their key.
 RULES: dict[str, type["Rule"]] = {}
+
+
+class Helper(NamedTuple):
+    """A variable that a rule adds: the state that `node` has reached `before` one of its parents acts."""
+
+    node: str
+    before: str
+
+
+PieceVariable: TypeAlias = str | Helper
+
+
+class Piece(NamedTuple):
+    """A table that inference multiplies. A rule may give several small ones in place of its full table.
+
+    `values` has one axis per variable. If it gives a helper's distribution, `helper` names it.
+    """
+
+    variables: tuple[PieceVariable, ...]
+    values: Array
+    helper: Helper | None = None
 
 
 class Saved(Protocol):
