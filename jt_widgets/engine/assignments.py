@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from jt_widgets.engine.conditioning import slices_of
 from jt_widgets.engine.executor import Executor, ProductOperands, Semiring
 from jt_widgets.engine.problem import Weights
-from jt_widgets.engine.slice_progress import counting
+from jt_widgets.engine.slices import counting
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, chunks, draw, log_of, shares
 
@@ -54,7 +54,7 @@ def best_assignments(
         solver, weights, work_limit, 1, held, f"Listing {most:,} explanations", "Ask for fewer"
     )
     log_z, best = -inf, list[Assignment]()
-    with counting(slices, 1, work_limit, None):
+    with counting(slices, 1, work_limit):
         for fixed, log_weight, part, left in slices.each(weights):
             log_part = log_weight + part.log_z(left)
             log_z = float(np.logaddexp(log_z, log_part))
@@ -78,7 +78,7 @@ def best_first(executor: Executor, weights: Weights, variable_count: int) -> Ite
 
     An option's weight is that of its best completion, so what a detour loses is known before it is walked.
     """
-    best, choices, ages = executor.collect(weights, Semiring.MAX).log_total, executor.choices(), count(1)
+    best, choices, ages = executor.collect(weights, Semiring.MAX).log_total, executor.choices, count(1)
     detours = [_Detour(0.0, 0, 0, 0, [0] * variable_count)]
     while detours:
         loss, _, start, rank, states = heappop(detours)
@@ -96,11 +96,6 @@ def best_first(executor: Executor, weights: Weights, variable_count: int) -> Ite
             rank = 0
 
 
-def best_states(weights: Weights, variable_count: int, executor: Executor) -> list[int]:
-    """The heaviest assignment under possible findings."""
-    return next(best_first(executor, weights, variable_count)).states
-
-
 def draw_assignments(
     solver: Solver, weights: Weights, states: NDArray[Any], random: np.random.Generator, work_limit: float
 ) -> None:
@@ -110,18 +105,12 @@ def draw_assignments(
     )
     room = solver.memory_limit - slices.memory - states.nbytes
     cells = int(min(_MOST_CHUNK_CELLS, room / _BYTES_PER_CHUNK_CELL))
-    with counting(slices, 2, work_limit, None):
-        # A first round weighs the slices, and a second draws each slice's share of the samples.
-        logs = (
-            [s.log_weight + s.solver.log_z(s.weights) for s in slices.each(weights)]
-            if slices.variables
-            else [0]
-        )
-        counts = (
-            random.multinomial(states.shape[1], shares(np.array(logs)))
-            if slices.variables
-            else states.shape[1:]
-        )
+    with counting(slices, 2, work_limit):
+        counts = [states.shape[1]]
+        if slices.variables:
+            # A first round weighs the slices, and a second draws each slice's share of the samples.
+            logs = [own.log_weight + own.solver.log_z(own.weights) for own in slices.each(weights)]
+            counts = random.multinomial(states.shape[1], shares(np.array(logs))).tolist()
         shares_of_states = np.split(states, np.cumsum(counts), axis=1)
         for (fixed, _, part, left), drawn in zip(slices.each(weights), shares_of_states, strict=False):
             if drawn.size:
@@ -136,7 +125,7 @@ def _draw(
     weights: Weights, states: NDArray[Any], random: np.random.Generator, cells: int, executor: Executor
 ) -> None:
     executor.collect(weights)
-    for choice in executor.choices():
+    for choice in executor.choices:
         width = prod(choice.left.shape[len(choice.left_given) :])
         for chunk in chunks(states.shape[1], max(1, cells // width)):
             options = _options(executor, choice, states[:, chunk]).reshape(-1, width)

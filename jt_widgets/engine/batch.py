@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from jt_widgets.engine.compiled.buffers import plan_buffers
 from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
-from jt_widgets.engine.executor import Executor
-from jt_widgets.engine.problem import CaseWeights
+from jt_widgets.engine.executor import both_passes
 from jt_widgets.engine.reference.passes import reference_cells
 from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.solver import Solver
@@ -83,10 +82,11 @@ class Batch:
                 findings[variable][:used] = column[chunk]
             answer = None
             with suppress(FloatingPointError):
-                answer = self._both_passes(compiled, findings)
-            log_z, beliefs = answer or self._both_passes(
-                ReferenceExecutor(self._schedule, map(log_of, tables), self._width), findings
+                answer = both_passes(findings, self._read, compiled)
+            root, beliefs = answer or both_passes(
+                findings, self._read, ReferenceExecutor(self._schedule, map(log_of, tables), self._width)
             )
+            log_z = np.broadcast_to(root.scale + root.logs, self._width)
             yield chunk, log_z[:used], [belief[:, :used] for belief in beliefs]
 
     def width(self, count: int) -> int:
@@ -99,11 +99,11 @@ class Batch:
         compiled = self._executor(width)
         with suppress(FloatingPointError):
             compiled.load(tables)
-            return self._both_passes(compiled, logs)[1]
+            return both_passes(logs, self._read, compiled)[1]
         reference = ReferenceExecutor(self._schedule, self._problem.tables, width)
         for factor, table in enumerate(tables):
             reference.load_logs(factor, log_of(table).reshape(-1, table.shape[-1]))
-        return self._both_passes(reference, logs)[1]
+        return both_passes(logs, self._read, reference)[1]
 
     def _executor(self, count: int) -> CompiledExecutor:
         width = self.width(count)
@@ -112,7 +112,3 @@ class Batch:
             schedule = self._schedule.with_cases(self._varying, width)
             self._compiled = CompiledExecutor(self._problem, schedule, plan_buffers(schedule))
         return self._compiled
-
-    def _both_passes(self, executor: Executor, findings: CaseWeights) -> tuple[Array, list[Array]]:
-        root = executor.collect(findings)
-        return np.broadcast_to(root.scale + root.logs, self._width), executor.beliefs(self._read)

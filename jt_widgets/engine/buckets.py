@@ -7,7 +7,7 @@ from itertools import combinations, filterfalse
 
 from jt_widgets.engine.regrouping import ProductTree, centre, regroup
 from jt_widgets.engine.schedule import SMALL_TABLE, Product, Schedule
-from jt_widgets.structure import Scope
+from jt_widgets.structure import Graph, Scope, triangulate
 from jt_widgets.support.progress import checkpoint, progress_bar
 
 # Up to this many tables in a bucket, every pair is considered.
@@ -29,6 +29,12 @@ def build_schedule(
         centre(tree, tree.root)
     tree.attach_findings()
     return tree.schedule()
+
+
+def schedule_keeping(state_counts: Sequence[int], scopes: Sequence[Scope], kept: Scope) -> Schedule:
+    """As `build_schedule`, in an order that suits the variables which are kept."""
+    tree = triangulate(Graph.of_scopes(state_counts, [*scopes, kept])).tree
+    return build_schedule(state_counts, scopes, tree.order_keeping(kept), kept)
 
 
 def plain_schedule(state_counts: Sequence[int], scopes: Sequence[Scope]) -> Schedule:

@@ -6,14 +6,14 @@ distinct row of findings becomes one matrix. Otherwise the step's schedule runs 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jt_widgets.engine.assignments import best_states
+from jt_widgets.engine.assignments import best_first
 from jt_widgets.engine.executor import Semiring
 from jt_widgets.engine.problem import Weight
 from jt_widgets.engine.step import StepProblem, StepRunner, lowered
@@ -157,9 +157,9 @@ class Chain:
         def choose(time: int, before: Array) -> int:
             """Fill in a step's best states on the way to its place in `path`. Gives its place before."""
             checkpoint("Decoding", self._length - time, self._length)
-            runner = runners[self._kinds[time]]
-            question = partial(best_states, self._weights(time), len(runner.step.problem.state_counts))
-            best = runner.ask([before, only(path[time + 1])], question)
+            runner, weights = runners[self._kinds[time]], self._weights(time)
+            count, sides = len(runner.step.problem.state_counts), [before, only(path[time + 1])]
+            best = runner.ask(sides, lambda executor: next(best_first(executor, weights, count))).states
             states[:, time] = best[: len(states)]
             return int(np.ravel_multi_index([0, *(best[v] for v in runner.step.before)], (1, *self._shape)))
 
@@ -217,12 +217,8 @@ class Chain:
             for chunk in chunks(len(places), width):
                 checkpoint("Tracking", chunk.start, len(places))
                 own = np.resize(times[places[chunk]], width)
-                yield (
-                    runner,
-                    places[chunk],
-                    own,
-                    {v: self._logs[v][:, c[own]] for v, c in self._codes.items()},
-                )
+                findings = {v: self._logs[v][:, codes[own]] for v, codes in self._codes.items()}
+                yield runner, places[chunk], own, findings
 
     def _beliefs(
         self, times: Index, variables: Sequence[int] | None, *, smoothed: bool

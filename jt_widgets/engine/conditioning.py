@@ -1,7 +1,6 @@
 """The way out for a schedule that does not fit: cut the observed variables out, then condition on others."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from math import log
 
 from jt_widgets.engine.problem import Weights, split_observed
@@ -18,14 +17,12 @@ from jt_widgets.support.numerals import count, duration
 _HOPELESS_CELLS = 10**17
 
 
-def split(
-    solver: Solver, observed: Mapping[int, int], seconds: float, rounds: int = 1, held: int = 0
-) -> Slices:
+def split(solver: Solver, weights: Weights, seconds: float, rounds: int = 1, held: int = 0) -> Slices:
     """Slices that each fit beside `held` bytes, and that can all be solved `rounds` times in `seconds`.
 
     There may be just one. With no seconds, nothing is conditioned on.
     """
-    memory, rest = solver.memory_limit - held, solver
+    observed, memory, rest = split_observed(weights)[0], solver.memory_limit - held, solver
     # Observing a variable shrinks the best tree by at most its number of states.
     if solver.cells // solver.problem.graph.cells(observed) < _HOPELESS_CELLS:
         rest = solver.cut(observed)
@@ -55,7 +52,7 @@ def slices_of(
         return Slices(solver.problem, {}, solver, ())
     if held > solver.memory_limit:
         raise too_large(work, held, solver.memory_limit, advice)
-    return split(solver, split_observed(weights)[0], seconds, rounds, held=held)
+    return split(solver, weights, seconds, rounds, held=held)
 
 
 def least_memory(solver: Solver) -> int:

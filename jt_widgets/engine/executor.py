@@ -1,10 +1,10 @@
 """What the solver asks of the compiled and the reference executor alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple, Protocol
 
-from jt_widgets.engine.problem import CaseWeights, Weights
+from jt_widgets.engine.problem import CaseWeights
 from jt_widgets.engine.schedule import Product
 from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array
@@ -52,9 +52,6 @@ class Executor(Protocol):
     # Whether the operands of its choices are logarithms.
     holds_logs: bool
 
-    def solve(self, weights: Weights) -> tuple[float, Array | None]:
-        """Both passes: the log of the total weight, and all marginals unless that weight is 0."""
-
     def collect(self, weights: CaseWeights, semiring: Semiring = Semiring.SUM) -> Root:
         """The inward pass."""
 
@@ -64,8 +61,14 @@ class Executor(Protocol):
     def log_derivatives(self) -> Array:
         """The outward pass of one case: the root's log derivative by all factors' cells, end to end."""
 
+    @property
     def choices(self) -> Sequence[ProductOperands]:
         """The products that drop variables, from the root down: the order in which to give those states."""
+
+
+def both_passes(weights: CaseWeights, leaves: Iterable[int], executor: Executor) -> tuple[Root, list[Array]]:
+    """The root, and the posterior of each cell of some leaves, by cell and case."""
+    return executor.collect(weights), executor.beliefs(tuple(leaves))
 
 
 def choices_of(products: Sequence[Product], view: Callable[[int, Scope], Array]) -> list[ProductOperands]:

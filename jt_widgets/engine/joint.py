@@ -10,10 +10,8 @@ from jt_widgets.engine.buckets import build_schedule
 from jt_widgets.engine.conditioning import find_slices
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Weights, split_observed
-from jt_widgets.engine.slice_progress import counting
-from jt_widgets.engine.slices import Slices
+from jt_widgets.engine.slices import Slices, counting
 from jt_widgets.engine.solver import Solver
-from jt_widgets.structure import CliqueTree, Scope
 from jt_widgets.support.arrays import Array, shares
 from jt_widgets.support.memory import too_large
 from jt_widgets.support.names import variable_listing
@@ -28,7 +26,7 @@ def joint(solver: Solver, weights: Weights, variables: Sequence[int], work_limit
     shape, problem = [solver.problem.state_counts[v] for v in variables], solver.problem.cut(observed)
     kept, held = tuple(v for v in variables if problem.state_counts[v] > 1), _BYTES_PER_CELL * prod(shape)
     plan = Plan(
-        build_schedule(problem.state_counts, problem.scopes, order_towards(solver.cliques, kept), kept)
+        build_schedule(problem.state_counts, problem.scopes, solver.cliques.order_keeping(kept), kept)
     )
     limit, rest = solver.memory_limit, Solver.following(problem, plan)
     slices = find_slices(Slices(solver.problem, observed, rest, ()), limit - held, work_limit)
@@ -39,7 +37,7 @@ def joint(solver: Solver, weights: Weights, variables: Sequence[int], work_limit
         )
         raise too_large(work, plan.memory + held, limit, advice)
     schedule, logs, base = slices.plan.schedule, np.full(plan.schedule.shape(kept), -np.inf), None
-    with counting(slices, 1, work_limit, None), np.errstate(under="ignore"):
+    with counting(slices, 1, work_limit), np.errstate(under="ignore"):
         for states, log_weight, part, left in slices.each(weights):
             scale, cells = part.run(methodcaller("collect", left))
             # Measured from the first slice, the logs keep their digits.
@@ -54,9 +52,3 @@ def joint(solver: Solver, weights: Weights, variables: Sequence[int], work_limit
     at = tuple(slice(None) if variable in kept else observed.get(variable, 0) for variable in variables)
     probabilities[at] = shares(logs.ravel()).reshape(logs.shape)
     return probabilities
-
-
-def order_towards(tree: CliqueTree, kept: Scope) -> Scope:
-    """Ending in the clique that holds most of `kept` carries them through the fewest others."""
-    overlaps = [len(set(kept).intersection(clique)) for clique in tree.cliques]
-    return tree.order_towards(overlaps.index(max(overlaps))) if overlaps else ()

@@ -8,12 +8,12 @@ from math import prod
 from typing import NamedTuple
 
 from jt_widgets.engine.assignments import Assignment, best_first
-from jt_widgets.engine.buckets import build_schedule
+from jt_widgets.engine.buckets import schedule_keeping
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Problem, Weights, split_observed
 from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
 from jt_widgets.engine.schedule import Schedule
-from jt_widgets.structure import Graph, Scope, triangulate
+from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import log_of
 from jt_widgets.support.memory import too_large
 from jt_widgets.support.messages import worded
@@ -43,7 +43,10 @@ def marginal_map(whole: Problem, weights: Weights, kept: Sequence[int], limit: f
             raise too_large(work, need, limit, advice)
 
     def planned(variables: Sequence[int], scopes: Iterable[Scope], border: int = 0) -> Schedule:
-        return _schedule([problem.state_counts[v] for v in variables], _renumbered(scopes, variables), border)
+        """A schedule over these variables alone, whose root is over the first `border` of them."""
+        numbers = {variable: number for number, variable in enumerate(variables)}
+        own = [tuple(numbers[variable] for variable in scope) for scope in scopes]
+        return schedule_keeping([problem.state_counts[v] for v in variables], own, tuple(range(border)))
 
     def findings(variables: Sequence[int], first: int = 0) -> Weights:
         return {n: soft[v] for n, v in enumerate(variables) if n >= first and v in soft}
@@ -78,27 +81,14 @@ def _groups(scopes: Sequence[Scope], kept: Collection[int]) -> list[_Group]:
     from networkx.utils import UnionFind
 
     linked = UnionFind()
-    for factor in range(len(scopes)):
-        linked.union(*(variable for variable in scopes[factor] if variable not in kept))
+    for scope in scopes:
+        linked.union(*(variable for variable in scope if variable not in kept))
     members: dict[object, list[int]] = {}
-    for factor in range(len(scopes)):
-        key = next((linked[variable] for variable in scopes[factor] if variable not in kept), scopes[factor])
+    for factor, scope in enumerate(scopes):
+        key = next((linked[variable] for variable in scope if variable not in kept), scope)
         members.setdefault(key, []).append(factor)
     groups = []
     for group in members.values():
         variables = sorted({v for factor in group for v in scopes[factor]}, key=lambda v: (v not in kept, v))
         groups.append(_Group(group, variables, sum(variable in kept for variable in variables)))
     return groups
-
-
-def _renumbered(scopes: Iterable[Scope], variables: Sequence[int]) -> list[Scope]:
-    numbers = {variable: number for number, variable in enumerate(variables)}
-    return [tuple(numbers[variable] for variable in scope) for scope in scopes]
-
-
-def _schedule(state_counts: list[int], scopes: list[Scope], border: int) -> Schedule:
-    """A schedule whose root is over the first `border` variables."""
-    kept = tuple(range(border))
-    tree = triangulate(Graph.of_scopes(tuple(state_counts), [*scopes, kept])).tree
-    order = tree.order_towards(tree.assign([kept])[0]) if tree.cliques else ()
-    return build_schedule(state_counts, scopes, order, kept)

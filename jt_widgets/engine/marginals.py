@@ -1,13 +1,11 @@
 """The marginals and the total weight: from the whole schedule if it fits, and otherwise from slices."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from jt_widgets.engine.conditioning import split
 from jt_widgets.engine.jeffrey_evidence import Marginals, fit_marginals
-from jt_widgets.engine.problem import Weights, split_observed
-from jt_widgets.engine.slice_progress import Progress, counting
-from jt_widgets.engine.slices import Slices
+from jt_widgets.engine.problem import Weights
+from jt_widgets.engine.slices import Progress, Slices, counting
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array
 
@@ -28,7 +26,9 @@ def marginals(
     """
     if solver.fits():
         return _solved(solver, weights, targets)
-    with _sliced(solver, weights, _rounds(len(targets)), work_limit, progress) as slices:
+    rounds = _rounds(len(targets))
+    slices = split(solver, weights, work_limit, rounds)
+    with counting(slices, rounds, work_limit, progress):
         return _solved(slices, weights, targets)
 
 
@@ -37,7 +37,8 @@ def log_weight(
 ) -> float:
     if solver.fits():
         return solver.log_z(weights)
-    with _sliced(solver, weights, 1, work_limit, progress) as slices:
+    slices = split(solver, weights, work_limit)
+    with counting(slices, 1, work_limit, progress):
         return slices.log_z(weights)
 
 
@@ -48,21 +49,12 @@ def effort(
     if solver.fits():
         return (), 1, solver.plan.seconds
     rounds = _rounds(target_count)
-    slices = split(solver, split_observed(weights)[0], work_limit, rounds)
+    slices = split(solver, weights, work_limit, rounds)
     return slices.variables, slices.count, rounds * slices.seconds
 
 
 def _rounds(target_count: int) -> int:
     return _ROUNDS_PER_TARGET * target_count if target_count > 1 else 1 + target_count
-
-
-@contextmanager
-def _sliced(
-    solver: Solver, weights: Weights, rounds: int, work_limit: float, progress: Progress | None
-) -> Iterator[Slices]:
-    slices = split(solver, split_observed(weights)[0], work_limit, rounds)
-    with counting(slices, rounds, work_limit, progress):
-        yield slices
 
 
 def _solved(solver: Solver | Slices, weights: Weights, targets: Mapping[int, Array]) -> Marginals | None:

@@ -146,11 +146,8 @@ class _Rotations:
         if inner not in users or inner not in tree.operands:
             return False
         scopes, cells, outer = tree.scopes, tree.cells, users[inner]
-        a, b, c = (
-            tree.operands[inner][side],
-            tree.operands[inner][1 - side],
-            sum(tree.operands[outer]) - inner,
-        )
+        a, b = tree.operands[inner][side], tree.operands[inner][1 - side]
+        c = sum(tree.operands[outer]) - inner
         scope = (scopes[a] | scopes[c]) & (scopes[b] | scopes[outer])
         size, constant = cells(scope), tree.makes_constant(scope, a, c)
         old = log(_cost(tree.sizes[inner], terms[inner], tree.constant[inner]) + terms[outer])

@@ -66,6 +66,10 @@ class Schedule:
     def sizes(self) -> list[int]:
         return [self.cells(scope) for scope in self.scopes]
 
+    @property
+    def factor_cells(self) -> int:
+        return sum(self.sizes[: len(self.factors)])
+
     def cells(self, scope: Iterable[int]) -> int:
         return prod(map(self.state_counts.__getitem__, scope))
 

@@ -1,10 +1,11 @@
 """Cutset conditioning: a problem as a sum of slices, of which only one is in memory at a time."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
+from contextlib import ExitStack, contextmanager
+from functools import partial, reduce
 from itertools import product
 from math import exp, fsum, inf, log
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,9 +13,16 @@ from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import Problem, Weights, log_weights
 from jt_widgets.engine.solver import Solver
 from jt_widgets.support.arrays import Array, kept_positive
+from jt_widgets.support.errors import TooLargeError
+from jt_widgets.support.messages import worded
+from jt_widgets.support.numerals import duration
+from jt_widgets.support.progress import WATCHER, checkpoint
 
 # The whole schedule and problem stay alive beside those of a slice.
 _BYTES_PER_TABLE = 600
+_SECONDS_WITHOUT_BAR = 1
+
+Progress: TypeAlias = Callable[[int, int], object]
 
 
 class Slice(NamedTuple):
@@ -41,8 +49,7 @@ class Slices:
         self.count, self.plan, self.memory = whole.cells(variables), rest.plan, rest.plan.memory
         if variables:
             self.plan = Plan(whole.without(set(variables)))
-            factors = sum(whole.sizes[: len(whole.factors)])
-            self.memory = self.plan.memory + _BYTES_PER_TABLE * len(whole.scopes) + 8 * factors
+            self.memory = self.plan.memory + _BYTES_PER_TABLE * len(whole.scopes) + 8 * whole.factor_cells
 
     def also_on(self, variable: int) -> "Slices":
         return Slices(self.problem, self._observed, self.rest, [*self.variables, variable])
@@ -97,3 +104,56 @@ class Slices:
             return -inf, None
         with np.errstate(under="ignore"):
             return peak + log(total), kept_positive(self.problem.normalised(sums), possible)
+
+
+@contextmanager
+def counting(slices: Slices, rounds: int, limit: float, progress: Progress | None = None) -> Iterator[None]:
+    """Reports each slice to `progress`. Without that, a long run gets a bar, in its widget if it has one.
+
+    `rounds` says how often all slices are expected to run. Fitting may need more, up to the limit.
+    """
+    if not slices.variables:
+        yield
+        return
+    done, total, seconds = 0, rounds * slices.count, slices.seconds
+
+    def advance() -> None:
+        nonlocal done, total
+        if done == total:
+            total += slices.count
+            if total // slices.count * seconds > limit:
+                raise TooLargeError(
+                    f"Fitting the target marginals by conditioning has used up the work limit of "
+                    f"{duration(limit)}. "
+                    + worded(
+                        python="Give fewer of them, or raise work_limit or memory_limit.",
+                        widget="Retract some of them.",
+                    )
+                )
+        done += 1
+        report(done, total)
+
+    with ExitStack() as stack:
+        report = progress or _bar(stack, total, rounds * seconds)
+        report(0, total)
+        slices.advance = advance
+        yield
+        if done < total:
+            report(total, total)
+
+
+def _bar(stack: ExitStack, total: int, seconds: float) -> Progress:
+    if WATCHER.get():
+        return partial(checkpoint, "Conditioning")
+    if seconds < _SECONDS_WITHOUT_BAR:
+        return lambda _done, _total: None
+    from jt_widgets.support.bars import tqdm
+
+    title = f"Conditioning, about {duration(seconds)}"
+    bar = stack.enter_context(tqdm(desc=title, total=total, unit="slice", leave=False))
+
+    def report(done: int, total: int) -> None:
+        bar.total = total
+        bar.update(done - bar.n)
+
+    return report

@@ -149,11 +149,9 @@ class Solver:
 
     @cached_property
     def _sparse_costs(self) -> SparseCosts:
-        return (
-            self._planned._sparse_costs
-            if self._planned
-            else SparseCosts(self.problem, self.cliques, self.plan)
-        )
+        if self._planned:
+            return self._planned._sparse_costs
+        return SparseCosts(self.problem, self.cliques, self.plan)
 
     @cached_property
     def _sparse(self) -> SparseExecutor | None:

@@ -1,21 +1,22 @@
 """One step of a process in time, and its schedule run with messages from its neighbours as more tables."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from jt_widgets.engine.buckets import build_schedule
+from jt_widgets.engine.buckets import schedule_keeping
 from jt_widgets.engine.compiled.buffers import plan_buffers
 from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
-from jt_widgets.engine.executor import Executor, Semiring
-from jt_widgets.engine.joint import order_towards
+from jt_widgets.engine.derivatives import with_probes
+from jt_widgets.engine.executor import Executor, Semiring, both_passes
 from jt_widgets.engine.plan import Plan
 from jt_widgets.engine.problem import CaseWeights, Problem
+from jt_widgets.engine.reference.passes import arranged
 from jt_widgets.engine.reference.reference_executor import ReferenceExecutor
-from jt_widgets.structure import Graph, Scope, triangulate
+from jt_widgets.structure import Scope
 from jt_widgets.support.arrays import Array, log_of
 
 T = TypeVar("T")
@@ -39,8 +40,7 @@ class StepProblem(NamedTuple):
 # Fitting asks for the same plans in every round.
 @lru_cache(32)
 def _plan(state_counts: tuple[int, ...], scopes: tuple[Scope, ...], kept: Scope) -> Plan:
-    tree = triangulate(Graph.of_scopes(state_counts, (*scopes, kept))).tree
-    return Plan(build_schedule(state_counts, scopes, order_towards(tree, kept), kept))
+    return Plan(schedule_keeping(state_counts, scopes, kept))
 
 
 @dataclass(eq=False)
@@ -62,10 +62,7 @@ class StepRunner:
         problem, plan = self.step.problem, self.step.plan(self.messages, self.kept)
         schedule, buffers, self._plain = plan.schedule, plan.buffers, plan.schedule
         self._places = range(len(problem.tables), len(schedule.factors))
-        ones = (np.ones(schedule.shape(scope)) for scope in self.messages)
-        self._problem = replace(
-            problem, scopes=(*problem.scopes, *self.messages), tables=(*problem.tables, *ones)
-        )
+        self._problem = with_probes(problem, self.messages)
         if self.width:
             varying = [*self._places, *self.read, *(schedule.findings[v] for v in self.given)]
             buffers = plan_buffers(schedule := schedule.with_cases(varying, self.width))
@@ -99,19 +96,13 @@ class StepRunner:
         scale, logs = self.ask(
             messages, lambda executor: executor.collect(weights, semiring), on_logs=on_logs
         )
-        axes = self._plain.scopes[self._plain.root]
-        table = logs.reshape(*self._plain.shape(axes), -1).transpose(*map(axes.index, self.kept), len(axes))
+        table = arranged(self._plain, self._plain.root, logs, self.kept)
         logs = table.reshape(-1, table.shape[-1])
         return logs, scale + lowered(logs)
 
     def beliefs(self, messages: Sequence[Array], weights: CaseWeights) -> list[Array]:
         """The posterior of each leaf that is `read`, by cell and case."""
-
-        def both_passes(executor: Executor) -> list[Array]:
-            executor.collect(weights)
-            return executor.beliefs(tuple(self.read))
-
-        return self.ask(messages, both_passes)
+        return self.ask(messages, partial(both_passes, weights, self.read))[1]
 
 
 def lowered(logs: Array) -> Array:

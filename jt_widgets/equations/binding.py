@@ -24,6 +24,8 @@ from jt_widgets.support.names import listing, suggestion
 # What a part is read as. Only a result may be one of the node's own states.
 Use: TypeAlias = Literal["number", "condition", "result"]
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+# How messages name a call that has an argument for each state, one of those, and several.
+_WORDS = {"choose": ("choose", "branch", "branches"), "categorical": ("Categorical", "weight", "weights")}
 
 # The parameters of everything that draws, by its usual name.
 DRAWS = {each.name: each.parameters for each in DISTRIBUTIONS.values()}
@@ -160,9 +162,8 @@ class Binding:
         if distribution := DISTRIBUTIONS.get(word):
             names, defaults = distribution.parameters, distribution.defaults
             if count not in (len(names), len(names) - len(defaults)):
-                optional = f", of which {' and '.join(names[-len(defaults) :])} may be left out" * bool(
-                    defaults
-                )
+                last = " and ".join(names[-len(defaults) :])
+                optional = f", of which {last} may be left out" if defaults else ""
                 cause = f"Write {distribution.name}({', '.join(names)}){optional}. {distribution.convention}"
                 raise Fault.at(syntax, cause.strip())
             given = [self.term(part, "number") for part in syntax.parts]
@@ -211,11 +212,7 @@ class Binding:
 
     def _arguments_by_state(self, syntax: Syntax, arguments: Sequence[Syntax], variable: str) -> list[Syntax]:
         states = self.family.variables[variable]
-        call, one, several = (
-            ("choose", "branch", "branches")
-            if syntax.word == "choose"
-            else ("Categorical", "weight", "weights")
-        )
+        call, one, several = _WORDS[syntax.word]
         if not any(argument.kind == "labelled" for argument in arguments):
             if len(arguments) != len(states):
                 cause = f"{call} has {len(arguments)} {several} but needs one each for {listing(states)}."
@@ -226,10 +223,8 @@ class Binding:
             if argument.kind != "labelled":
                 raise Fault.at(argument, f"Give this {one} its state too, or label none of them.")
             label = argument.parts[0]
-            if (
-                by_place.setdefault(None if label.kind == "else" else self._state(label, variable), argument)
-                != argument
-            ):
+            place = None if label.kind == "else" else self._state(label, variable)
+            if by_place.setdefault(place, argument) != argument:
                 raise Fault.at(label, f"An earlier {one} has this label: keep one.")
         missing = [state for place, state in enumerate(states) if place not in by_place]
         if missing and None not in by_place:

@@ -136,7 +136,7 @@ class CellTable:
         moves = np.nan_to_num([np.abs(values @ (2.0 * side - 1)) for side in corners])
         is_whole = np.array([self._cells[name].is_whole for name in moving])
         is_rough = ~np.isfinite(values).all(axis=1) | moves[is_whole].any(axis=0)
-        for steps in *_steps(branch, points), *_kinks(branch, points):
+        for steps in *map(points.value, _stepped(branch)), *_kinks(branch, points):
             is_rough |= np.ptp(np.broadcast_to(steps, values.shape), axis=1) != 0
         ranges, spread = np.ptp(values, axis=1, keepdims=True), line.spread if line else np.zeros(())
         if number is not None:
@@ -151,16 +151,14 @@ class CellTable:
         """The pieces of some rows: `count` along the pivot, on a grid of as many for each other input."""
         others = [name for name in moving if name != pivot]
         grid = np.indices([count] * len(others)).reshape(len(others), count ** len(others), 1)
-        has_steps = any(map(_is_stepped, branch.unique_terms()))
+        stepped = _stepped(branch)
         shares = {pivot: np.linspace(0, 1, 2 * count + 1)} if pivot else {}
         for turn, (name, places) in enumerate(zip(others, grid, strict=True)):
             # Across a jump, each row shifts its grid, so that errors cancel. Pairs of lines keep their mean.
-            shifts = (rows[:, None, None] + 1) * _GOLDEN * (turn + 1) ** 0.5 % 1 if has_steps else 0.5
+            shifts = (rows[:, None, None] + 1) * _GOLDEN * (turn + 1) ** 0.5 % 1 if stepped else 0.5
             shares[name] = (places + np.where(places % 2, 1 - shifts, shifts)) / count
-        points, shape = (
-            self._points(branch, rows, shares, 2),
-            (len(rows), grid.shape[1], count if pivot else 1),
-        )
+        points = self._points(branch, rows, shares, 2)
+        shape = len(rows), grid.shape[1], count if pivot else 1
 
         def at(values: Array, part: slice = slice(1, None, 2)) -> Array:
             """Values along the lines, as a column for each piece."""
@@ -176,7 +174,7 @@ class CellTable:
         )
         # A piece that turns round has a pole, a peak or the end of a `mod` in it.
         jumps = ~((middle - start) * (end - middle) >= 0) | np.isinf(end - start)
-        for steps in _steps(branch, points):
+        for steps in map(points.value, stepped):
             jumps = jumps | (at(steps, starts) != at(steps, ends))
         start, end = np.where(jumps, middle, start), np.where(jumps, middle, end)
         if line:
@@ -204,19 +202,15 @@ def _line(branch: Term, points: Points) -> LineInDraw | None:
     return next((LineInDraw.of(branch, draw, points) for draw in branch.draws()), None)
 
 
-def _is_stepped(term: Term) -> bool:
-    """Whether it changes by steps as an input changes."""
-    return isinstance(term, Applied) and term.function.jumps and bool(term.number_parents)
-
-
-def _steps(branch: Term, points: Points) -> Iterator[Array]:
-    return map(points.value, filter(_is_stepped, branch.unique_terms()))
+def _stepped(branch: Term) -> list[Applied]:
+    """Its terms that change by steps as an input changes."""
+    return [term for term in branch.applications() if term.function.jumps and term.number_parents]
 
 
 def _kinks(branch: Term, points: Points) -> Iterator[Array]:
     """Whether each `min` or `max` takes its first argument. Where that changes, an atom may begin."""
-    for term in branch.unique_terms():
-        if isinstance(term, Applied) and term.function.form == "extreme" and term.number_parents:
+    for term in branch.applications():
+        if term.function.form == "extreme" and term.number_parents:
             yield 1.0 * (points.value(term) == points.value(term.parts[0]))
 
 

@@ -66,11 +66,8 @@ class Decomposition:
         return ParentValue(term.syntax, (), name)
 
     def _as_number(self, part: Term) -> Term:
+        """What reads a part from an operation of its own."""
         return self._named(f"{self._owner}{self._mark}{len(self.operations)}", part)
-
-    def _lifted(self, term: Term, part: Term) -> Term:
-        """The term, reading one of its parts from an operation of its own."""
-        return term.with_part(part, self._as_number(part))
 
     def _rows(self, term: Term) -> int:
         counts = [self._state_counts[name] for name in term.state_parents]
@@ -84,12 +81,13 @@ class Decomposition:
             term = replace(term, parts=tuple(map(self._with_distance_lifted, term.parts)))
         while not _has_one_draw(term):
             # A continuous draw that stays smooths the table, and gives a finding its density.
-            term = self._lifted(term, min((part for part in term.parts if part.draws()), key=_is_continuous))
+            lifted = min((part for part in term.parts if part.draws()), key=_is_continuous)
+            term = term.with_part(lifted, self._as_number(lifted))
         while self._rows(term) > _MOST_ROWS:
             widest = max(term.parts, key=self._rows)
             if self._rows(widest) <= MANY_VALUES or not widest.parts:
                 break
-            term = self._lifted(term, widest)
+            term = term.with_part(widest, self._as_number(widest))
         return term
 
     def _with_distance_lifted(self, side: Term, *, turns: bool = False) -> Term:

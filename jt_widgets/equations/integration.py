@@ -117,6 +117,10 @@ class _Integral:
         self._root, self._runs, self._cells, self._work = root, runs, cells, work
         self._count, self._width = runs.size, len(cells.states)
         self._terms, self._draws = list(root.unique_terms()), root.draws()
+        forms = {term.function.form for term in root.applications() if term.degrees}
+        is_discrete = any(d.distribution.is_discrete or d.distribution.has_atoms for d in self._draws)
+        # Whether it changes by steps as some draw changes.
+        self._has_jumps = is_discrete or "steps" in forms or "truth" in forms
         # Whatever depends on a draw with two values can be taken as the straight line through those.
         self._pivots = [d for d in self._draws if root.degrees[d] == 1 or d.distribution is BERNOULLI]
 
@@ -180,9 +184,7 @@ class _Integral:
         edges = np.concatenate([[-np.inf], self._cells.edges, [np.inf]])
         lower, upper = ends = edges[[cells, cells + 1], None]
         # A smooth term is never on an edge, though it may stay within a hair of one where it peaks.
-        has_atoms = any(
-            self._jumps(t) or (isinstance(t, Applied) and t.function.form == "extreme") for t in self._terms
-        )
+        has_atoms = self._has_jumps or any(t.function.form == "extreme" for t in self._root.applications())
 
         def integrand(numbers: Index, shares: Array) -> Array:
             if summation.is_line and not has_atoms:
@@ -195,9 +197,9 @@ class _Integral:
 
         def distances(numbers: Index, shares: Array) -> list[Array]:
             value = summation.points(rows[numbers], shares).value
-            comparisons = [t for t in self._terms if isinstance(t, Applied) and t.function.is_comparison]
             from_cell = np.maximum(lower[numbers] - value(self._root), value(self._root) - upper[numbers])
-            return [from_cell, *(np.abs(value(t.parts[0]) - value(t.parts[1])) for t in comparisons)]
+            sides = (term.parts for term in self._root.comparisons())
+            return [from_cell, *(np.abs(value(left) - value(right)) for left, right in sides)]
 
         return Integrals(self._root.syntax, len(summation.sampled), summation.size, integrand, distances)
 
@@ -233,7 +235,7 @@ class _Integral:
             return self._sums(rows, pivot, lattice(len(self._draws), 0, 1)[:, :1])[:, 0], np.zeros(())
         sums = np.zeros((len(rows), COPIES, self._width))
         (found, errors), unsettled = np.empty((2, len(rows), self._width)), np.arange(len(rows))
-        is_smooth = is_wide and not any(map(self._jumps, self._terms))
+        is_smooth = is_wide and not self._has_jumps
         done, wanted = 0, _FEW_POINTS if is_smooth and self._count > 16 else _MANY_POINTS
         while len(unsettled):
             for first in range(done, wanted, _MANY_POINTS):
@@ -248,16 +250,9 @@ class _Integral:
             unsettled, done, wanted = unsettled[~is_settled], wanted, 2 * wanted
         # The copies cannot tell of a step or a tail that all of them miss.
         has_tails = any(draw.distribution is not UNIFORM for draw in self._draws if draw is not pivot)
-        if pivot is None or has_tails or (pivot is not self._root and any(map(self._jumps, self._terms))):
+        if pivot is None or has_tails or (pivot is not self._root and self._has_jumps):
             errors = np.maximum(errors, RELATIVE_ERROR * _RARE)
         return found, errors
-
-    def _jumps(self, term: Term) -> bool:
-        """Whether a term changes by steps as some draw changes."""
-        if isinstance(term, Draw):
-            return term.distribution.is_discrete or term.distribution.has_atoms
-        is_stepped = isinstance(term, Applied) and term.function.form in ("steps", "truth")
-        return is_stepped and bool(term.degrees)
 
     def _points(self, rows: Index, shares: Array) -> Points:
         return self._runs.points(

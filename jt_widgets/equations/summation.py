@@ -50,7 +50,7 @@ class Summation:
         if for_mean and is_curved and np.isinf(value_range(root, runs)).any():
             self._at_means.clear()
         # These are kept off their bounds, where rounding would make an equality hold.
-        equalities = [t for t in self._terms if isinstance(t, Applied) and t.function in _EQUALITIES]
+        equalities = [term for term in root.comparisons() if term.function in _EQUALITIES]
         self._equated = {d for t in equalities for d in t.draws() if d.distribution.is_bounded}
         self._is_mean = for_mean
         self._pivot: Draw | None = None
@@ -179,16 +179,13 @@ class Summation:
         low, axes = low - law.is_discrete, np.zeros([1] * (len(self._summed) + 2))
         cuts = [np.fmin(np.fmax(cut, low), high) for cut in cuts]
         ends = np.sort(np.broadcast_arrays(low, high + axes, *cuts), axis=0)
-        values, widths = (
-            ends[1:].copy() if law.is_discrete else (ends[:-1] + ends[1:]) / 2,
-            np.diff(ends, axis=0),
-        )
+        values = ends[1:].copy() if law.is_discrete else (ends[:-1] + ends[1:]) / 2
         below, above = np.zeros((2, *ends.shape))
         below[1:-1], above[1:-1] = law.tails(ends[1:-1], *arguments)
         below[-1] = above[0] = 1
         masses = between(below, above)
         if law.name in ("Uniform", "Triangular"):
-            masses = np.where(widths < _SLIVER * (high - low), 0, masses)
+            masses = np.where(np.diff(ends, axis=0) < _SLIVER * (high - low), 0, masses)
         if self._is_mean:
             share = points.shares[pivot]
             below = below[:-1] + masses * np.where(share < 0, 1 + share, share)
@@ -202,9 +199,8 @@ class Summation:
             offset, slope = points.line(term, pivot)
             return [(level - offset) / slope for level in levels]
         moving = [part for part in term.parts if pivot in part.degrees]
-        if not levels and not (
-            isinstance(term, Applied) and term.function.form in ("truth", "choice", "extreme")
-        ):
+        can_jump = isinstance(term, Applied) and term.function.form in ("truth", "choice", "extreme")
+        if not (levels or can_jump):
             return [cut for part in moving for cut in self._cuts(points, pivot, part, [])]
         if not isinstance(term, Applied):
             raise _NoCuts

@@ -58,11 +58,9 @@ class Points:
     def refuse(self, term: "Term", is_no_number: Mask) -> None:
         """Raise `NotANumber` at the first of the marked points, if there is one."""
         for place in np.argwhere(is_no_number)[:1]:
+            shape, at = is_no_number.shape, (*place, None)
             alone: list[Any] = [
-                {
-                    key: np.broadcast_to(own, is_no_number.shape)[(*place, None)]
-                    for key, own in columns.items()
-                }
+                {key: np.broadcast_to(own, shape)[at] for key, own in columns.items()}
                 for columns in vars(self).values()
             ]
             raise NotANumber(term, Points(*alone))

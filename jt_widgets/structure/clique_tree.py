@@ -72,6 +72,11 @@ class CliqueTree:
         )
         return tuple(reversed(outwards))
 
+    def order_keeping(self, kept: Scope) -> Scope:
+        """Ending in the clique that holds most of `kept` carries them through the fewest others."""
+        overlaps = [len(set(kept).intersection(clique)) for clique in self.cliques]
+        return self.order_towards(overlaps.index(max(overlaps))) if overlaps else ()
+
 
 def clique_tree(steps: Iterable[Step]) -> CliqueTree:
     """Join each step's clique to that of the step which receives its message."""

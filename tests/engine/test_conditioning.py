@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import jt_widgets as jt
 from jt_widgets.compile.findings import numbered_findings
 from jt_widgets.engine import constraints
-from jt_widgets.engine import slice_progress as work
+from jt_widgets.engine import slices as work
 from jt_widgets.engine.conditioning import least_memory
 from jt_widgets.engine.slices import Slices
 from tests import oracle

@@ -17,7 +17,7 @@ from jt_widgets.equations.windows import window_cuts
 from jt_widgets.model import DirectedNetwork, Evidence, Finding, Likelihood, Node
 from jt_widgets.model.evidence import finding_weights, shown_finding
 from jt_widgets.model.states import States
-from jt_widgets.support.arrays import Array, read_only, sum_by
+from jt_widgets.support.arrays import Array, read_only
 from jt_widgets.support.errors import EvidenceError
 from jt_widgets.support.messages import named, say
 from jt_widgets.support.piecewise import Piecewise
@@ -79,19 +79,13 @@ class Discretisation:
         hidden = []
         for done, operation in enumerate(program.operations.values()):
             checkpoint("Cutting numbers into cells", done, len(program.operations))
-            table = (
-                self._likelihood(operation) if operation.name in program.observed else self._table(operation)
-            )
-            states = _SEEN if operation.name in program.observed else numbered_states(table.shape[-1])
-            hidden.append(
-                _Hidden(
-                    self.hidden(operation.name),
-                    states,
-                    program.parents(operation),
-                    table,
-                    note=operation.owner,
-                )
-            )
+            if operation.name in program.observed:
+                table, states = self._likelihood(operation), _SEEN
+            else:
+                table = self._table(operation)
+                states = numbered_states(table.shape[-1])
+            name, parents = self.hidden(operation.name), program.parents(operation)
+            hidden.append(_Hidden(name, states, parents, table, note=operation.owner))
         self.network: DirectedNetwork = type(program.network)(
             [*map(self._shown, program.network.nodes), *hidden]
         )
@@ -219,10 +213,9 @@ def state_shares(cells: Piecewise, states: States) -> Array:
     edges, hairs, places = cells_of(states)
     shares = np.maximum(-np.diff(cells.shares_above(edges, hairs), prepend=1, append=0), 0)
     places = np.where(places == BETWEEN_STATES, np.roll(places, 1), places)
-    by_state = sum_by((np.arange(len(shares))[:, None] * len(states) + places).ravel(), shares.ravel())
-    return read_only(
-        np.pad(by_state, (0, len(shares) * len(states) - len(by_state))).reshape(len(shares), -1)
-    )
+    by_state = np.zeros((len(shares), len(states)))
+    np.add.at(by_state.T, places, shares.T)
+    return read_only(by_state)
 
 
 def no_number(name: str) -> EvidenceError:

@@ -129,10 +129,8 @@ class StepProgram:
         groups += [
             (own.term.state_parents, [*own.term.number_parents, own.name]) for own in self.operations.values()
         ]
-        work, count = (
-            min(_TABLE_CELLS, _SERIES_WORK / self.steps),
-            min(_MOST_CELLS, _SERIES_CELLS / self.steps),
-        )
+        work = min(_TABLE_CELLS, _SERIES_WORK / self.steps)
+        count = min(_MOST_CELLS, _SERIES_CELLS / self.steps)
         for by_state, names in groups:
             covered = [self.coverage[variable_of(name)] for name in names]
             rows = prod(self.states_of(n if n in self.tabled else variable_of(n)) for n in by_state)

@@ -132,11 +132,8 @@ class CompiledExecutor:
         logs: Array = np.log(fractions) + (powers + (exponents[self._root] - power - scales)) * _LOG_2
         return logs
 
-    def choices(self) -> list[ProductOperands]:
-        return self._choices
-
     @cached_property
-    def _choices(self) -> list[ProductOperands]:
+    def choices(self) -> list[ProductOperands]:
         return choices_of(self._buffers.products, self._view)
 
     @cached_property

@@ -58,6 +58,7 @@ class ReferenceExecutor:
         logs: Array = self._passes.outward()[: len(self._factors), 0] + self._scale
         return logs
 
+    @property
     def choices(self) -> list[ProductOperands]:
         schedule = self._schedule
         return choices_of(

@@ -1,7 +1,6 @@
 """Whether the sparse executor would beat the compiled one, and the memory that it would take."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,13 +22,6 @@ _SPARSE_MEMORY_SHARE, _SHARE_IF_LITTLE, _LITTLE_MEMORY = 3, 10, 6_000_000
 _COLD_PRODUCTS, _COLD_COST = 40, 3000
 
 
-class SparseCost(NamedTuple):
-    """The sparse executor's predicted nanoseconds and bytes."""
-
-    time: float
-    memory: int
-
-
 class SparseCosts:
     """The cost model of both executors. It reads only shapes, and so outlives an edit to a table."""
 
@@ -42,12 +34,12 @@ class SparseCosts:
         """What the sparse executor may take beside the plan; 0 if no number of zeros would let it win."""
         if not self._cliques.cliques or self._plan.memory > 2**50:
             return 0
-        best_case = self._sparse_cost([1] * len(self._full_sizes))
+        least_time, least_memory = self._sparse_cost([1] * len(self._full_sizes))
         little = min(_SHARE_IF_LITTLE * self._plan.memory, _LITTLE_MEMORY)
         most = max(_SPARSE_MEMORY_SHARE * self._plan.memory, little)
-        if best_case.time > self._compiled_time or best_case.memory > most:
+        if least_time > self._compiled_time or least_memory > most:
             return 0
-        return min(self._sparse_cost(self._full_sizes).memory, most)
+        return min(self._sparse_cost(self._full_sizes)[1], most)
 
     def layout_if_quicker(self, problem: Problem) -> SparseLayout | None:
         """The answer is reused while the zeros stay in place."""
@@ -63,8 +55,8 @@ class SparseCosts:
     def _layout_if_better(self, problem: Problem) -> SparseLayout | None:
         support = find_support(problem, self._tree)
         sizes = [int(np.count_nonzero(mask)) for mask in support.nodes + support.separators]
-        cost = self._sparse_cost(sizes)
-        if not sizes[0] or cost.time > self._compiled_time or cost.memory > self.memory:
+        time, memory = self._sparse_cost(sizes)
+        if not sizes[0] or time > self._compiled_time or memory > self.memory:
             return None
         return lay_out(problem, self._tree, support, sizes)
 
@@ -86,8 +78,8 @@ class SparseCosts:
             click += 2200 + batch * (1.2 * cells + 0.15 * rows * summed * columns)
         return 40_000 * len(self._plan.buffers.products) + _CLICKS * click
 
-    def _sparse_cost(self, sizes: list[int]) -> SparseCost:
-        """`sizes` counts the kept cells of the nodes and then of the separators."""
+    def _sparse_cost(self, sizes: list[int]) -> tuple[float, int]:
+        """Nanoseconds and bytes. `sizes` counts the kept cells of the nodes and then of the separators."""
         tree, full = self._tree, self._full_sizes
         first, smallest = hosts(self._problem, tree, sizes)
         sent = sum(sizes[node] * len(children) for node, children in enumerate(tree.children))
@@ -98,7 +90,5 @@ class SparseCosts:
         indices = 8 * sum(sizes) + 6 * sent + 4 * read + 2 * entered + 3 * max(full[len(tree.scopes) :])
         # While a node is indexed, each of its kept cells is spelled out as a state of every variable.
         indices += 2 * max(size * len(scope) for size, scope in zip(sizes, tree.scopes, strict=False))
-        masks = sum(full) + max(full) + sum(self._plan.schedule.sizes[: len(self._plan.schedule.factors)])
-        return SparseCost(
-            compiling + _CLICKS * click, 8 * indices + masks + _BYTES_PER_NODE * len(tree.scopes)
-        )
+        masks = sum(full) + max(full) + self._plan.schedule.factor_cells
+        return compiling + _CLICKS * click, 8 * indices + masks + _BYTES_PER_NODE * len(tree.scopes)

@@ -6,19 +6,16 @@ It all depends on where the tables have zeros, and on nothing else about their n
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jt_widgets.engine.problem import Problem
 from jt_widgets.engine.schedule import SMALL_TABLE
 from jt_widgets.engine.sparse.levels import SparseTree
 from jt_widgets.structure import Scope
-from jt_widgets.support.arrays import Index
+from jt_widgets.support.arrays import Index, Mask
 from jt_widgets.support.progress import checkpoint
-
-Mask: TypeAlias = NDArray[np.bool_]
 
 
 class Support(NamedTuple):

@@ -81,8 +81,7 @@ def contraction_bound(graph: BitGraph, bound: int, enough: int, deadline: float)
         # The fewer neighbours the two share, the more edges survive the contraction.
         _, _, kept = min(((graph[other] & near).bit_count(), degrees[other], other) for other in others)
         for other in others:
-            graph[other] = (graph[other] | (near if other == kept else 1 << kept)) & ~(
-                1 << other | 1 << vertex
-            )
+            gained = near if other == kept else 1 << kept
+            graph[other] = (graph[other] | gained) & ~(1 << other | 1 << vertex)
             degrees[other] = graph[other].bit_count()
     return bound
