@@ -299,9 +299,6 @@ class DynamicNetwork(DirectedNetwork):
         """Force variables into states at every step."""
         return self._of(self.template.do(interventions)) if interventions else self
 
-    def _replacing(self, *nodes: Node) -> Self:
-        return self._of(self.template._replacing(*nodes))
-
     def _with_nodes(self, nodes: Iterable[Node], cleared: Iterable[str] = ()) -> Self:
         template = self.template._with_nodes(nodes, cleared)
         return self if template is self.template else self._of(template)

@@ -407,7 +407,11 @@ class Network(Immutable, Displayable, ABC):
         import networkx
 
         graph = networkx.DiGraph()
-        graph.add_nodes_from((name, variable.attributes) for name, variable in self._variables.items())
+        for name, variable in self._variables.items():
+            graph.add_node(name, states=variable.states, label=variable.label, note=variable.note)
+        for node in self.nodes:
+            table = {"table": node.table} if node.rule.entry else {}
+            graph.add_node(node.name, role=node.role, parents=node.parents, **table)
         graph.add_nodes_from((name, {"position": position}) for name, position in self.positions.items())
         graph.add_edges_from(self.edges)
         return graph

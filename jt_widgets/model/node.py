@@ -138,11 +138,6 @@ class Node(Variable):
         return self.rule if isinstance(self.rule, Equation) else None
 
     @property
-    def attributes(self) -> dict[str, object]:
-        table = {"table": self.table} if self.rule.entry else {}
-        return {**super().attributes, "role": self.role, "parents": self.parents, **table}
-
-    @property
     def causal_marks(self) -> dict[str, Any]:
         """The arguments `unmeasured` and `unstated_parents`, where they are set."""
         marks = {"unmeasured": self.unmeasured, "unstated_parents": self.unstated_parents}

@@ -79,11 +79,6 @@ class Variable(Immutable):
         """Its rule, if that is an equation."""
         return None
 
-    @property
-    def attributes(self) -> dict[str, object]:
-        """What it carries as a node of a networkx graph."""
-        return {"states": self.states, "label": self.label, "note": self.note}
-
     def code(self) -> Call:
         """The call that builds it."""
         texts: dict[str, object] = {"label": self.label or None, "note": self.note or None}

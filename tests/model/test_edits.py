@@ -149,3 +149,10 @@ def test_deterministic_nodes():
     )
     with pytest.raises(jt.ModelError, match="no state 'ja'"):
         fever(["yes", "no"], jt.Deterministic(["ja"] * 4))
+
+
+def test_a_renamed_variable_of_a_markov_network_keeps_its_factors_and_place():
+    old = jt.examples.misconception()
+    new = old.with_name("A", "Z")
+    assert (new.factors[0].variables, new.positions["Z"]) == (("Z", "B"), old.positions["A"])
+    assert new.with_name("Z", "A") == old

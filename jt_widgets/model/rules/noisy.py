@@ -117,7 +117,11 @@ class NoisyMax(Rule, key="noisy_max"):
         return [self.own_family.states.index(state) for state in reversed(self.ranking)]
 
     def _table(self) -> Array:
-        return np.ascontiguousarray(self.rows(np.indices(self.own_family.shape[:-1], sparse=True)))
+        levels = self.weakest_first
+        table = self.leak[levels]
+        for rows in self.weights.values():
+            table = _strongest(table[..., None, :], rows[:, levels])
+        return np.ascontiguousarray(table[..., np.argsort(levels)])
 
     def pieces(self, places: Mapping[str, int], state: int | None, most_cells: float) -> list[Piece]:
         """A chain: the leak starts it, and each parent in turn may raise the state so far."""
