@@ -35,8 +35,8 @@ def start_nodes(model: "DynamicNetwork", given: Sequence[Any]) -> list[Node]:
         node = node.bound(parents).edited(name=name, states=own.states)
         found[name] = node.replace(label="", note="", unmeasured=False, unstated_parents=())
     for node in (node for node in model.nodes if node.lag):
-        parents = [parent for parent in node.parents if parent in model]
-        found.setdefault(name := at_step(node.name, 0), Node(name, node.states, parents))
+        in_step = [parent for parent in node.parents if parent in model]
+        found.setdefault(name := at_step(node.name, 0), Node(name, node.states, in_step))
     return list(found.values())
 
 
