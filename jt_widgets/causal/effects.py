@@ -13,7 +13,7 @@ from jt_widgets.causal.study import Study
 from jt_widgets.io.tables import DataTable, read_table
 from jt_widgets.io.tables.headers import variables_named
 from jt_widgets.learning import FitResult, Learnt
-from jt_widgets.learning.arcs import drawn_network, given_arcs
+from jt_widgets.learning.arcs import drawn_network, given_arcs, unstated_arcs
 from jt_widgets.model import BayesianNetwork, Continuous, Node
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.sketch import Sketch
@@ -79,7 +79,11 @@ def effect(
     if network is None:
         sketch = given_arcs(given, "The arcs")
         sketch.states |= dict.fromkeys(map(str, getattr(given, "nodes", ())), ())
-        network = BayesianNetwork(sketch.nodes())
+        unstated = unstated_arcs(given)
+        network = BayesianNetwork(
+            node.replace(unstated_parents=[a for a, b in unstated if b == node.name])
+            for node in sketch.nodes()
+        )
     unseen = [*one_or_more(hidden), *getattr(given, "latents", ())]
     if data is None:
         found = identify(network, x, y, unseen)

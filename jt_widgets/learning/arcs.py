@@ -37,6 +37,13 @@ def given_arcs(given: Any, what: str) -> Sketch:
     return as_sketch(list(given.edges) if isinstance(given, Network) or is_bare_graph(given) else given, what)
 
 
+def unstated_arcs(given: Any) -> list[Arc]:
+    """Those of a network, or those of a graph that `to_networkx` has marked. Any other arcs are stated."""
+    if is_bare_graph(given):
+        return [(str(a), str(b)) for a, b, is_unstated in given.edges(data="unstated") if is_unstated]
+    return list(given.unstated_arcs) if isinstance(given, Network) else []
+
+
 def check_acyclic(arcs: Iterable[Arc]) -> None:
     BayesianNetwork(node.replace(states=["any"]) for node in as_sketch(arcs).nodes())
 

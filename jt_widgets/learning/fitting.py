@@ -9,7 +9,7 @@ import numpy as np
 
 from jt_widgets.io.interop import as_network
 from jt_widgets.io.tables import GAP, Cases, DataTable, read_cases, read_table
-from jt_widgets.learning.arcs import given_arcs, is_bare_graph
+from jt_widgets.learning.arcs import given_arcs, is_bare_graph, unstated_arcs
 from jt_widgets.learning.fitted_equations import fit_network
 from jt_widgets.learning.learner import Learner
 from jt_widgets.learning.options import LearningOptions
@@ -184,13 +184,19 @@ def _from_arcs(graph: Any, table: DataTable, weights: object) -> tuple[BayesianN
     # A column that the arcs name is wanted, though it may be constant or look like an identifier.
     listed = {table[name].name for name, states in sketch.states.items() if states}
     kinds = {column.name: column.kind for column in ends if column.name not in listed}
-    options = LearningOptions(required=sketch, kinds=kinds, weights=weights, weights_are="counts")
+    options = LearningOptions(
+        required=sketch, unstated=unstated_arcs(graph), kinds=kinds, weights=weights, weights_are="counts"
+    )
     learner = Learner(table, options, only=[*kinds, *listed])
     variables = learner.variables()
     cases = Cases.of(table, variables).take(learner.rows)
     if names_column(weights, table.columns):
         _, cases = cases.claiming(table[weights].name)
-    return learner.network(variables, learner.required), cases, learner.weights[learner.rows]
+    return (
+        learner.network(variables, learner.required, learner.unstated),
+        cases,
+        learner.weights[learner.rows],
+    )
 
 
 def training_cases(

@@ -11,7 +11,7 @@ import numpy as np
 
 from jt_widgets.io.tables import Cases, read_table
 from jt_widgets.io.tables.cell_states import OTHER
-from jt_widgets.learning.arcs import Arc, constraints_of, drawn_network, given_arcs
+from jt_widgets.learning.arcs import Arc, constraints_of, drawn_network, given_arcs, unstated_arcs
 from jt_widgets.learning.learnt import Learnt
 from jt_widgets.learning.options import LearningOptions
 from jt_widgets.learning.parameters import FitSettings, fit_cases
@@ -159,7 +159,8 @@ class Learner:
         )
         for name in required.states:
             self._used(name, "is in the sketch")
-        self._unstated = set(self._arcs([*self._drawn.unstated_arcs, *options.unstated], "The unstated arcs"))
+        unstated = [*unstated_arcs(options.required), *options.unstated]
+        self.unstated = set(self._arcs(unstated, "The unstated arcs"))
         self._forbidden = self._arcs(options.forbidden, "The forbidden arcs")
         self._search = self._checked_search()
 
@@ -186,7 +187,7 @@ class Learner:
         checkpoint("Searching for arcs")
         names = [variable.name for variable in variables]
         stated = [
-            mask_of(p for p in members(mask) if (names[p], name) not in self._unstated)
+            mask_of(p for p in members(mask) if (names[p], name) not in self.unstated)
             for name, mask in zip(names, self._search.constraints.required, strict=True)
         ]
         # The search gets a copy, so that the result does not hold on to its working memory.

@@ -398,8 +398,9 @@ class Network(Immutable, Displayable, ABC):
     def to_networkx(self) -> Any:
         """The model as a networkx graph, whose nodes carry `states`, `label`, `note` and any `position`.
 
-        In a `DiGraph` they also carry `role`, `parents` and, but for a decision, `table`. A Markov network
-        gives a `Graph`, with its factors in `graph["factors"]`.
+        In a `DiGraph` they also carry `role`, `parents` and, but for a decision, `table`, and the
+        `unstated_arcs` have `unstated=True`. A Markov network gives a `Graph`, with its factors in
+        `graph["factors"]`.
 
         >>> jt.examples.asia().to_networkx().nodes["tub"]["parents"]
         ('asia',)
@@ -414,6 +415,7 @@ class Network(Immutable, Displayable, ABC):
             graph.add_node(node.name, role=node.role, parents=node.parents, **table)
         graph.add_nodes_from((name, {"position": position}) for name, position in self.positions.items())
         graph.add_edges_from(self.edges)
+        graph.add_edges_from(set(self.edges).intersection(self.unstated_arcs), unstated=True)
         return graph
 
     def __getitem__(self, name: object) -> Variable:

@@ -209,6 +209,19 @@ def test_arcs_that_nobody_stated_are_refused_until_they_are():
     assert jt.effect(stated, SURGERY, CURED, PATIENTS).interval == (0, 0)
 
 
+def test_arcs_stay_unstated_in_a_networkx_graph():
+    network = jt.learn(PATIENTS, target="Cured").network.with_stated_arcs("Cured -> Size")
+    graph = network.to_networkx()
+    assert {(a, b) for a, b, mark in graph.edges(data="unstated") if mark} == set(network.unstated_arcs)
+    fitted, relearnt = jt.fit(graph, PATIENTS), jt.learn(PATIENTS, target="Cured", required=graph)
+    assert set(fitted.network.unstated_arcs) == set(relearnt.undirected) == set(network.unstated_arcs)
+    for model in (graph, fitted, relearnt):
+        with pytest.raises(jt.ModelError, match=r"Cured → Surgery.*with_stated_arcs"):
+            jt.effect(model, SURGERY, CURED, PATIENTS)
+    stated = network.with_stated_arcs(network.arcs).to_networkx()
+    assert jt.effect(stated, SURGERY, CURED, PATIENTS).estimate == 0
+
+
 def test_it_says_when_some_cases_never_get_a_treatment():
     table = PATIENTS[(PATIENTS.Size == "large") | (PATIENTS.Surgery == "keyhole")]
     words = "44.0% of the whole never or almost never have Surgery = open"
