@@ -211,7 +211,7 @@ class NodeDraft:
 
 def in_our_order(table: Array, nodes: Sequence[NodeDraft]) -> Array:
     """A table with an axis for each of these nodes, from the file's order of their states into ours."""
-    return np.flip(table, [axis for axis, node in enumerate(nodes) if node.is_reversed])
+    return np.flip(table, tuple(axis for axis, node in enumerate(nodes) if node.is_reversed))
 
 
 class Draft:
