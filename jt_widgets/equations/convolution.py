@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from jt_widgets.equations.terms import Applied, Points, Term
-from jt_widgets.support.arrays import Array
+from jt_widgets.support.arrays import Array, Mask
 from jt_widgets.support.errors import TooLargeError
 
 _MOST_COMBINATIONS = 2**22
@@ -23,6 +23,8 @@ _LEAST_ATOM = 1e-3
 _TOLERATED = 1e-9
 # Beyond these log-odds, the points are too far apart to be spread evenly.
 _FAR = 25
+# A point that is this many times further from one neighbour than from the other has a gap on that side.
+_GAP = 2
 
 
 def log_odds_grid(steps: int) -> Array:
@@ -43,17 +45,29 @@ class PointMasses(NamedTuple):
     atoms: Array
 
     def quantiles(self, log_odds: Array) -> Array:
-        """The values at some rising log-odds. Each point is spread evenly, as far as its neighbours allow."""
+        """The values at some rising log-odds.
+
+        Through a run of points with no atom or gap they follow a smooth curve, whose slope gives the density.
+        Any other point is spread evenly, as far as its neighbours allow.
+        """
+        from scipy.interpolate import PchipInterpolator
+
         places, is_spread = _log_odds(self.masses), self.atoms == 0
         is_far = is_spread & (np.abs(places[1::2]) > _FAR)
         spread = self.masses * is_spread + 1e-150
         slopes = np.pad(np.diff(self.values) / (spread[1:] + spread[:-1]), 1)
-        reach = np.minimum(slopes[1:], slopes[:-1]) * spread * (is_spread & ~is_far)
-        knots = np.where(is_far, places[1::2], [places[:-1:2], places[2::2]]).T.ravel()
+        gentler, steeper = np.sort([slopes[1:], slopes[:-1]], axis=0)
+        is_in_run = is_spread & ~is_far & (steeper < _GAP * gentler)
+        reach = gentler * spread * (is_spread & ~is_far & ~is_in_run)
+        knots = np.where(is_far | is_in_run, places[1::2], [places[:-1:2], places[2::2]]).T.ravel()
         ends = np.column_stack([self.values - reach, self.values + reach]).ravel()
         curved = np.sinh(np.interp(log_odds, knots, np.arcsinh(ends)))
-        is_curved = np.interp(log_odds, knots, is_far.repeat(2)) > 0
-        return np.maximum.accumulate(np.where(is_curved, curved, np.interp(log_odds, knots, ends)))
+        is_curved, is_smooth = (np.interp(log_odds, knots, own.repeat(2)) > 0 for own in (is_far, is_in_run))
+        found = np.where(is_curved, curved, np.interp(log_odds, knots, ends))
+        if is_smooth.any():
+            distinct, first = np.unique(knots, return_index=True)
+            found[is_smooth] = PchipInterpolator(distinct, ends[first])(log_odds[is_smooth])
+        return np.maximum.accumulate(found)
 
 
 def point_masses(term: Term, parameters: dict[str, Array]) -> PointMasses:
@@ -68,8 +82,7 @@ def point_masses(term: Term, parameters: dict[str, Array]) -> PointMasses:
     masses = np.abs(np.diff(special.expit(-np.abs(edges))))
     shares = np.copysign(special.expit(-np.abs(middles)), -middles)
     values = Points({}, dict.fromkeys(draws, shares), numbers=parameters).value(term) + 0 * shares
-    is_repeated = np.pad(np.diff(values) == 0, 1)
-    return _merged(values, masses, masses * (is_repeated[1:] | is_repeated[:-1]))
+    return _merged(values, masses, masses * _is_repeated(values, 0))
 
 
 def is_separable(term: Term) -> bool:
@@ -84,8 +97,16 @@ def combined(function: Callable[..., Any], *parts: PointMasses) -> PointMasses:
     if prod(len(part.values) for part in parts) > _MOST_COMBINATIONS:
         raise TooLargeError("One function within Compound(...) has too many draws. Give it two at a time.")
     values, masses, atoms = (np.ix_(*own) for own in zip(*parts, strict=True))
-    found = np.broadcast_arrays(function(*values), reduce(np.multiply, masses), reduce(np.multiply, atoms))
-    return _merged(*map(np.ravel, found))
+    found, weights = np.broadcast_arrays(function(*values), reduce(np.multiply, masses))
+    # A value is an atom if each part is one or leaves it unmoved, as a draw that is multiplied by 0 does.
+    fixed = (np.where(_is_repeated(found, axis), masses[axis], atoms[axis]) for axis in range(len(parts)))
+    return _merged(found.ravel(), weights.ravel(), reduce(np.multiply, fixed).ravel())
+
+
+def _is_repeated(values: Array, axis: int) -> Mask:
+    """Whether each value equals one of its neighbours along an axis."""
+    is_level = np.diff(values, axis=axis, prepend=np.nan, append=np.nan) == 0
+    return np.delete(is_level, 0, axis) | np.delete(is_level, -1, axis)
 
 
 def _merged(values: Array, masses: Array, atoms: Array) -> PointMasses:
@@ -96,8 +117,6 @@ def _merged(values: Array, masses: Array, atoms: Array) -> PointMasses:
     starts = np.flatnonzero(np.diff(values[order], prepend=-np.inf))
     values = values[order[starts]]
     masses, atoms = (np.add.reduceat(own[order], starts) for own in (masses, atoms))
-    # Many combinations may give one value, as 0 times a draw does.
-    atoms = np.where((np.diff(starts, append=len(order)) > 8) & (masses > _LEAST_ATOM), masses, atoms)
     kept = np.flatnonzero(atoms > _LEAST_ATOM)
     # Each tail is summed from its own end.
     below, above = (np.searchsorted(own.cumsum() - own / 2, _BIN_SHARES) for own in (masses, masses[::-1]))

@@ -36,6 +36,13 @@ class Solved:
         """The log of P(e) in the model's own terms."""
         return self.posterior.log_z + self.cells.log_scale(self.posterior.marginals)
 
+    @property
+    def seen_at_atoms(self) -> set[str]:
+        """The variables whose observed number has a probability of its own, rather than a density."""
+        program, marginals = self.cells.program, self.posterior.marginals
+        atoms = (name for name in program.observed if marginals[program.hidden(name)][0] > 0.5)
+        return {program.operations[name].owner for name in atoms}
+
     @cached_property
     def densities(self) -> dict[str, Piecewise]:
         cells, marginals = self.cells, self.posterior.marginals
@@ -116,6 +123,19 @@ def _with_values(belief: Belief, values: Array, weights: Array) -> Belief:
         density=density,
         mean_error=_STANDARD_ERRORS * density.std * sqrt(squares @ scores),
         std_error=_STANDARD_ERRORS * density.std * sqrt(squares @ (scores - 1) ** 2) / 2,
+    )
+
+
+def with_likelihood_error(belief: Belief, share: float) -> Belief:
+    """A belief with the errors that follow if the findings' likelihood may be off by a share of itself."""
+    found, density = belief.probabilities, belief.density
+    errors = belief.errors + share * found * (1 - found)
+    spread = density.std if density else 0
+    return belief._replace(
+        errors=errors,
+        error=min(max(belief.error + share / 4 * bool(spread), errors.max(initial=0)), 1),
+        mean_error=belief.mean_error + share * spread / 2,
+        std_error=belief.std_error + share * spread / 2,
     )
 
 

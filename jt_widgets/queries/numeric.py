@@ -8,7 +8,7 @@ equations are simulated as well.
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from math import inf, prod
+from math import hypot, inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from jt_widgets.compile.state_offsets import Layout
 from jt_widgets.model import DirectedNetwork, Evidence
 from jt_widgets.model.diagram import with_any_decisions
 from jt_widgets.model.evidence import checked_evidence, describe_finding
-from jt_widgets.queries.estimates import Solved, better, from_cells, from_runs
+from jt_widgets.queries.estimates import Solved, better, from_cells, from_runs, with_likelihood_error
 from jt_widgets.queries.junction_tree import JunctionTree
 from jt_widgets.queries.posterior import Belief, NumericPosterior, PosteriorSource
 from jt_widgets.queries.with_evidence import TreeWithEvidence
@@ -47,6 +47,8 @@ _ENOUGH_DOUBT, _SIMULATED_DOUBT = 2.5, 4
 _RARE_ERROR, _RAREST = 0.02, 1e-9
 # The error of a table that was integrated by points, and its share of a small probability.
 _INTEGRATION_ERROR, _INTEGRATION_SHARE = 4e-4, 0.01
+# A numerical cdf's slope may be off by a share that is this many times the cdf's own error.
+_DENSITY_PER_CDF_ERROR = 40
 # The effective runs that say anything, and those that make further cells needless.
 _FEWEST_RUNS, _ENOUGH_RUNS = 30, 5000
 
@@ -121,6 +123,9 @@ class NumericSolver:
             if asked == evidence:
                 return answer
         answer = self._worked_out(evidence)
+        if share := self._likelihood_error(evidence, answer.on_cells):
+            beliefs = {name: with_likelihood_error(own, share) for name, own in answer.beliefs.items()}
+            answer = answer._replace(beliefs=beliefs)
         self._answers = [*(pair for pair in self._answers if not pair[0]), (dict(evidence), answer)]
         return answer
 
@@ -233,6 +238,17 @@ class NumericSolver:
         tabled = (own for name, own in equations.items() if name not in self.network.untabulated)
         errors = [draw.distribution.error for own in equations.values() for draw in own.term.draws()]
         return max([_INTEGRATION_ERROR * (not all(own.integrated.is_exact for own in tabled)), *errors])
+
+    def _likelihood_error(self, evidence: Evidence, on_cells: CellAnswer | None) -> float:
+        """How far off the densities of observed numbers may be, if they rest on a cdf that is not exact.
+
+        Cells and runs read the same densities, so neither shows this error.
+        """
+        numbers = {name for name, finding in evidence.items() if isinstance(finding, float)}
+        causes = self.network.ancestral_set(numbers - (on_cells.solved.seen_at_atoms if on_cells else set()))
+        equations = filter(None, (self.network[name].equation for name in causes))
+        errors = [draw.distribution.error for own in equations for draw in own.term.draws()]
+        return _DENSITY_PER_CDF_ERROR * hypot(*errors)
 
     def _impossible(
         self, cells: Discretisation, evidence: Evidence, error: ImpossibleEvidenceError

@@ -147,6 +147,45 @@ def test_a_summed_draw_reads_a_number(loss, exact):
     assert found.std**2 == pytest.approx(19 * np.mean(variances) + np.var(19 * means), rel=0.02)
 
 
+def regime_given_total(loss, total):
+    """The posterior of a regime that brings six losses on average, against one that brings two."""
+    text = f'Compound(Poisson(if(Regime == "bad", 6, 2)), {loss})'
+    nodes = [
+        jt.Node("Regime", ["good", "bad"], table=[0.5, 0.5]),
+        jt.Node("Total", jt.Continuous(), ["Regime"], jt.Equation(text)),
+    ]
+    return jt.query(jt.BayesianNetwork(nodes), {"Total": float(total)})
+
+
+@pytest.mark.parametrize(
+    ("loss", "law", "cap", "totals", "tolerance"),
+    [
+        ("Lognormal(3, 1.5)", stats.lognorm(1.5, scale=np.exp(3)), 5000, [20, 101, 177, 290], 0.004),
+        # Two such losses add up to 50 in many ways, which is still no atom.
+        ("Uniform(0, 50)", stats.uniform(0, 50), 50, [30, 75, 100, 150], 0.006),
+        ("min(Lognormal(3, 1.5), 100)", stats.lognorm(1.5, scale=np.exp(3)), 100, [50, 99, 177, 203], 0.06),
+    ],
+)
+def test_a_number_observed_on_a_sum(loss, law, cap, totals, tolerance):
+    """Against the Fourier transform of losses that are rounded to a grid."""
+    step = 0.05
+    tops = (np.arange(2**18) + 0.5) * step
+    transform = np.fft.rfft(np.diff(np.where(tops < cap, law.cdf(tops), 1), prepend=0))
+    good, bad = (np.fft.irfft(np.exp(rate * (transform - 1))) for rate in (2, 6))
+    for total in totals:
+        posterior, place = regime_given_total(loss, total), round(total / step)
+        miss = abs(posterior["Regime"]["bad"] - bad[place] / (good[place] + bad[place]))
+        assert miss < min(tolerance, posterior.error)
+
+
+@pytest.mark.parametrize("count", [0, 1, 4])
+def test_a_total_of_capped_losses_alone_is_not_rough(count):
+    posterior = regime_given_total("min(Lognormal(3, 1.5), 100)", 100 * count)
+    good, bad = stats.poisson.pmf(count, [2, 6])
+    assert posterior["Regime"]["bad"] == pytest.approx(bad / (good + bad))
+    assert not posterior.is_rough
+
+
 def test_a_sums_atoms_and_tails():
     assert belief(Y="Compound(1, min(Exponential(1), 2))").above(1.999) == pytest.approx(np.exp(-2), rel=0.01)
     tree = jt.JunctionTree(network(N="Poisson(2)", Y="Compound(N, max(Normal(0, 1), 0))"))
