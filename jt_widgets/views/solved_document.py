@@ -146,7 +146,8 @@ def solve(document: Document, previous: SolvedDocument | None, options: SolverOp
         solution = _decide(document, previous, options)
     else:
         solution = _solve(document, previous, options)
-        solution = replace(solution, change=previous and _last_change(previous, solution))
+        if previous:
+            solution = replace(solution, change=_last_change(previous, solution))
     # Stop may have been pressed during the last stretch of the work.
     checkpoint()
     return solution

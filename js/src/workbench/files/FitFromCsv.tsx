@@ -155,7 +155,7 @@ function FitChoices({ survey, table, isReadAsChosen, error }: Loaded & { survey:
         <span class="jt-danger" role={error || message ? "alert" : undefined}>
           {error ?? message}
         </span>
-        <SubmitButton isDisabled={kernel.isBusy.value || !!error}>
+        <SubmitButton isDisabled={kernel.isBusy.value || !isReadAsChosen}>
           {kernel.isSlow.value ? "Fitting…" : "Fit"}
         </SubmitButton>
       </div>
