@@ -82,7 +82,7 @@ export class Camera {
     if (scene.boxes.length) this.frame(boundsOf(scene), this.largestFit);
     else this.moveTo({ x: 0, y: 0, zoom: 1 });
     if (this.hidesUnderButtons(scene))
-      this.frame(boundsOf(scene), this.largestFit, { bottom: BUTTONS.height - this.margin.y });
+      this.frame(boundsOf(scene), this.largestFit, 0, BUTTONS.height - this.margin.y);
     this.fitted = scene;
     this.isInUse = false;
   }
@@ -91,7 +91,7 @@ export class Camera {
   reveal(boxes: Box[], leastZoom = 0, head = 0): void {
     if (!boxes.length || !this.size.peek().width) return;
     const [wanted, shown, { zoom }] = [boundsOf({ boxes }), this.bounds, this.view.peek()];
-    const free = { top: Math.max(0, head - this.margin.y) };
+    const free = Math.max(0, head - this.margin.y);
     if (zoom < leastZoom) this.frame(wanted, ZOOMS.readable, free);
     else if (!contains({ ...shown, top: shown.top + head / zoom }, wanted)) this.frame(wanted, zoom, free);
   }
@@ -129,9 +129,8 @@ export class Camera {
     return boxes.some((box) => overlaps(box, { left, top, right: Infinity, bottom: Infinity }));
   }
 
-  /** `free` is more height to keep free than the margin. */
-  private frame({ left, top, right, bottom }: Bounds, mostZoom: number, free: Partial<Bounds> = {}): void {
-    const { top: head = 0, bottom: foot = 0 } = free;
+  /** `head` and `foot` are kept free above and below, besides the margin. */
+  private frame({ left, top, right, bottom }: Bounds, mostZoom: number, head = 0, foot = 0): void {
     const [width, height] = [this.size.peek().width, this.size.peek().height + head - foot];
     const [across, down] = this.room;
     const fitting = Math.min(across / (right - left), (down - head - foot) / (bottom - top));

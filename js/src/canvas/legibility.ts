@@ -101,8 +101,8 @@ export function openHeight(box: Box): number {
 
 /** Where an open card is on the screen before it is moved, or a little more. */
 function openBounds(box: Box, zoom: number): Bounds {
-  const { openWidth, hasNamesInRows, labels } = domainOf(box);
-  const letters = Math.max(0, ...(hasNamesInRows ? (labels ?? box.states ?? []) : []).map(lettersOf));
+  const { openWidth, hasRows, labels } = domainOf(box);
+  const letters = Math.max(0, ...(hasRows ? (labels ?? box.states ?? []) : []).map(lettersOf));
   const content = Math.max(
     openWidth,
     LETTER * box.caption.length,

@@ -30,8 +30,6 @@ export interface Domain {
     prior: ArrayLike<number>,
     other: ArrayLike<number>,
   ): (state: number) => CSSProperties;
-  /** Laid over a bar: its probability in that scenario, and its standard error. */
-  barMarks?(probability: number, other?: number, error?: number): VNode;
   /** Shown in place of the states' names. */
   labels?: string[] | null;
   /** What a state stands for, where its name does not tell. */
@@ -49,7 +47,8 @@ export interface Domain {
   painted(marginal: Float64Array): { widths: ArrayLike<number>; heights?: number[]; tones: number[] };
   /** In pixels of the screen, for a monitor that is open from afar. It also grows for names that are in its rows. */
   openWidth: number;
-  hasNamesInRows: boolean;
+  /** Whether each state is a row, which has room for its name and for marks such as a whisker. */
+  hasRows: boolean;
 }
 
 export function domainOf(box: Box | undefined): Domain {
@@ -66,10 +65,9 @@ const TONES = [0.9, 0.25, 0.6, 0.12];
 const WORDS: Domain = {
   shownStates,
   barStyles: (marginal, prior) => (state) => rowStyle(marginal[state] ?? 0, prior[state]),
-  barMarks,
   painted: (marginal) => ({ widths: marginal, tones: TONES }),
   openWidth: 70,
-  hasNamesInRows: true,
+  hasRows: true,
 };
 
 function numbers(line: NumberLine): Domain {
@@ -97,14 +95,13 @@ function histogram(line: NumberLine, { widths, ticks }: Histogram): Domain {
       const heights = columnHeights(widths, marginal, prior, other);
       return (state) => columnStyle(widths[state] ?? 0, ...heights.map((own) => own[state]));
     },
-    barMarks: undefined,
     axis: <Axis ticks={ticks} />,
     painted: (marginal) => ({
       widths,
       heights: columnHeights(widths, marginal)[0],
       tones: TONES.slice(0, 1),
     }),
-    hasNamesInRows: false,
+    hasRows: false,
   };
 }
 
@@ -133,19 +130,6 @@ function columnStyle(width: number, height = 0, prior?: number, other?: number):
     backgroundSize: `100% 2px, 100% 1px, max(1px, 100% - 1px) ${(100 * height).toFixed(1)}%`,
     backgroundPosition: `${line(other)}, ${line(prior)}, 0 100%`,
   };
-}
-
-function barMarks(probability: number, other?: number, error?: number): VNode {
-  const reach = 2 * (error ?? 0);
-  const [left, right] = [Math.max(0, probability - reach), Math.min(1, probability + reach)];
-  return (
-    <>
-      {other !== undefined && <span class="jt-beside" style={{ width: `${100 * other}%` }} />}
-      {error !== undefined && (
-        <span class="jt-error-bar" style={{ left: `${100 * left}%`, width: `${100 * (right - left)}%` }} />
-      )}
-    </>
-  );
 }
 
 function Mean({ line, marginal, estimate, sign, onClick }: SummaryProps & { line: NumberLine }): VNode {

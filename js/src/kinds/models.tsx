@@ -1,12 +1,12 @@
-/** What the workbench does differently for each kind of model. A new kind is one more entry, and a line in `kindOf`. */
+/** What the workbench does differently for each kind of model. A new one is an entry, and a line in `useModelKind`. */
 
 import type { VNode } from "preact";
-import type { Link, NetworkPicture } from "#messages";
+import type { Link } from "#messages";
 import { neighboursOf, parentOf } from "../canvas/scene";
 import { useBench } from "../workbench/bench";
 import { markovBlanket, type Neighbourhood, neighboursInHalves } from "../workbench/focus/neighbourhood";
 import { Factors } from "../workbench/inspector/Factors";
-import { ArcTools, FactorTools, TimedArcTools } from "../workbench/network/SelectionTools";
+import { ArcTools, FactorTools } from "../workbench/network/SelectionTools";
 import type { InspectorPlan } from "./roles";
 
 export interface ModelKind {
@@ -41,7 +41,7 @@ export interface ModelKind {
 const BAYESIAN: ModelKind = {
   link: ["an arc", "→"],
   sketch: "Rain -> Wet <- Sprinkler",
-  SelectionTools: TimedArcTools,
+  SelectionTools: ArcTools,
   neighbourhood: markovBlanket,
   relatives: {
     noun: "parent",
@@ -58,7 +58,6 @@ const BAYESIAN: ModelKind = {
 
 const DIAGRAM: ModelKind = {
   ...BAYESIAN,
-  SelectionTools: ArcTools,
   takesTime: false,
   followsPolicies: true,
   moralHint: "Parents of a chance node or utility are joined. Utilities and dashed arcs go.",
@@ -72,12 +71,6 @@ const DIAGRAM: ModelKind = {
 
 const DYNAMIC: ModelKind = {
   ...BAYESIAN,
-  neighbourhood: (name, links, compare) =>
-    markovBlanket(
-      name,
-      links.filter(({ lag }) => !lag),
-      compare,
-    ),
   canRefit: false,
   moralHint: "One step. Parents of a common child are joined, and so is each interface between two steps.",
   fixedTree: {
@@ -110,11 +103,8 @@ export const STARTERS = [
   { key: "markov", title: "Markov", kind: MARKOV },
 ] as const;
 
-function kindOf({ isDirected, isDiagram }: NetworkPicture): ModelKind {
-  return isDiagram ? DIAGRAM : isDirected ? BAYESIAN : MARKOV;
-}
-
 export function useModelKind(): ModelKind {
   const { hasTime, network } = useBench();
-  return hasTime.value ? DYNAMIC : kindOf(network.value);
+  if (hasTime.value) return DYNAMIC;
+  return network.value.isDiagram ? DIAGRAM : network.value.isDirected ? BAYESIAN : MARKOV;
 }

@@ -10,8 +10,6 @@ import { useAnswer, useBench } from "./bench";
 /** For each state: the low end, the high end, and both in words. */
 export type Whiskers = ErrorBars["ends"][number][1];
 
-const NONE = new Map<string, Whiskers>();
-
 export function ErrorBarSwitch(): VNode {
   const { hasErrorBars } = useBench();
   const turn = (isOn: boolean): void => {
@@ -34,7 +32,7 @@ export function ErrorBarLegend(): VNode {
   useLayoutEffect(() => {
     if (value && !isStale) whiskers.value = new Map(value.ends);
     return () => {
-      whiskers.value = NONE;
+      whiskers.value = new Map();
     };
   }, [value, isStale]);
   const close = (): void => {
@@ -49,8 +47,10 @@ export function ErrorBarLegend(): VNode {
   );
 }
 
+/** It spans shares of a bar's width, and stops at the bar's ends. */
 export function Whisker({ low, high }: { low: number; high: number }): VNode {
-  return <span class="jt-error-bar" style={{ left: `${100 * low}%`, width: `${100 * (high - low)}%` }} />;
+  const [left, right] = [Math.max(0, low), Math.min(1, high)];
+  return <span class="jt-error-bar" style={{ left: `${100 * left}%`, width: `${100 * (right - left)}%` }} />;
 }
 
 /** A closed monitor's whisker stands where its leading state's part of the stacked bar ends. */
@@ -62,7 +62,7 @@ export function StackWhisker(props: { marginal: Float64Array; lead: number; whis
   const isLast = lead === marginal.length - 1;
   return (
     <p class="jt-stack-whisker">
-      <Whisker low={isLast ? 1 - high : start + low} high={isLast ? 1 - low : Math.min(1, start + high)} />
+      <Whisker low={isLast ? 1 - high : start + low} high={isLast ? 1 - low : start + high} />
     </p>
   );
 }

@@ -1,15 +1,7 @@
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type {
-  Description,
-  NetworkPicture,
-  PaneMessages,
-  ShownFinding,
-  ShownTime,
-  Status,
-  StructurePicture,
-} from "#messages";
+import type { Description, PaneMessages, ShownTime } from "#messages";
 import { Camera, ZOOMS } from "../canvas/camera";
 import type { Box, Link, Point } from "../canvas/scene";
 import { type UseAnswer, useKernelAnswer } from "../kernel/hooks";
@@ -35,12 +27,12 @@ const NATURAL = new Intl.Collator(undefined, { numeric: true });
 /** What one view of a workbench knows: the kernel's state, and the passing state of this view alone. */
 export class Bench {
   readonly only: PaneName | null;
-  readonly network: ReadonlySignal<NetworkPicture>;
-  readonly structure: ReadonlySignal<StructurePicture | null>;
-  readonly status: ReadonlySignal<Status>;
-  readonly beliefs: ReadonlySignal<Float64Array>;
-  readonly priors: ReadonlySignal<Float64Array>;
-  readonly errors: ReadonlySignal<Float64Array>;
+  readonly network = computed(() => this.kernel.trait("_scene").value);
+  readonly structure = computed(() => this.kernel.trait("_structure").value);
+  readonly status = computed(() => this.kernel.trait("_status").value);
+  readonly beliefs = computed(() => floats(this.kernel.trait("_beliefs").value));
+  readonly priors = computed(() => floats(this.kernel.trait("_priors").value));
+  readonly errors = computed(() => floats(this.kernel.trait("_errors").value));
 
   readonly keys: TypeAhead;
   readonly renames = new Renames();
@@ -118,9 +110,7 @@ export class Bench {
     );
   });
   readonly trail = new Trail(this.monitors);
-  readonly findings = computed(
-    () => new Map<string, ShownFinding>(this.status.value.findings.map((f) => [f.name, f])),
-  );
+  readonly findings = computed(() => new Map(this.status.value.findings.map((each) => [each.name, each])));
   readonly selected = computed(() => this.chosen.value.filter((name) => this.monitors.value.has(name)));
   /** A node with no states, such as a utility, is no variable, so no question is about it. */
   readonly selectedVariables = computed(() =>
@@ -154,16 +144,6 @@ export class Bench {
   constructor(readonly kernel: Kernel<PaneMessages>) {
     this.keys = new TypeAhead(kernel);
     this.only = kernel.trait("_only").peek();
-    this.network = kernel.trait("_scene");
-    this.structure = kernel.trait("_structure");
-    this.status = kernel.trait("_status");
-    const buffer = (name: "_beliefs" | "_priors" | "_errors"): ReadonlySignal<Float64Array> => {
-      const bytes = kernel.trait(name);
-      return computed(() => floats(bytes.value));
-    };
-    this.beliefs = buffer("_beliefs");
-    this.priors = buffer("_priors");
-    this.errors = buffer("_errors");
     const onHover = (event: Event): void => {
       this.hovered.value = (event as CustomEvent<string[]>).detail;
     };

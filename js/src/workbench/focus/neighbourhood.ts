@@ -30,8 +30,9 @@ export function neighboursInHalves(name: string, links: Link[], compare: Compare
   };
 }
 
-/** A node's parents, its children, and their other parents. */
-export function markovBlanket(name: string, links: Link[], compare: Compare): Neighbourhood {
+/** A node's parents, its children, and their other parents, within one step of time. */
+export function markovBlanket(name: string, all: Link[], compare: Compare): Neighbourhood {
+  const links = all.filter(({ lag }) => !lag);
   const sorted = (names: string[]): string[] => [...new Set(names)].sort(compare);
   const own = links.filter(({ source, target }) => source === name || target === name);
   const parents = sorted(own.flatMap(({ source }) => (source === name ? [] : source)));

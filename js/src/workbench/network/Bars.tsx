@@ -26,6 +26,7 @@ export function Bars({ box, finding, isChoice, reading }: Props): VNode {
   const bench = useBench();
   const [name, states] = [box.id, box.states ?? []];
   const domain = domainOf(box);
+  const { hasRows } = domain;
   const prior = isChoice ? [] : bench.part(bench.priors.value, name);
   const estimate = bench.estimates.value.get(name);
   // The errors at hand are not those of the prior.
@@ -77,6 +78,7 @@ export function Bars({ box, finding, isChoice, reading }: Props): VNode {
     const state = states[index] as string;
     const isExcluded = finding && !isHard && finding.weights[index] === 0;
     const [probability, error] = [marginal[index], isHard ? undefined : errors[index]];
+    const [share, reach] = [probability ?? 0, error && 2 * error];
     const whisker = isHard ? undefined : whiskers?.[index];
     const remarks = [
       whisker && `95% interval ${whisker[2]}`,
@@ -114,8 +116,9 @@ export function Bars({ box, finding, isChoice, reading }: Props): VNode {
           onClick(event, state);
         }}
       >
-        {(other || error !== undefined) && domain.barMarks?.(probability ?? 0, other?.[index], error)}
-        {whisker && domain.barMarks && <Whisker low={whisker[0]} high={whisker[1]} />}
+        {hasRows && other && <span class="jt-beside" style={{ width: `${100 * (other[index] ?? 0)}%` }} />}
+        {hasRows && reach !== undefined && <Whisker low={share - reach} high={share + reach} />}
+        {hasRows && whisker && <Whisker low={whisker[0]} high={whisker[1]} />}
         {index === star && <span class="jt-star">★</span>}
         <span
           class="jt-state jt-clipped"
@@ -146,10 +149,8 @@ export function Bars({ box, finding, isChoice, reading }: Props): VNode {
         </button>
       )}
       {domain.summary?.({ marginal, estimate, sign, onClick: () => bench.ask(name) })}
-      {other && differs && domain.barMarks && <Compared marginal={other} both={both} />}
-      {whiskers && !isHard && lead >= 0 && domain.barMarks && (
-        <StackWhisker {...{ marginal, lead, whiskers }} />
-      )}
+      {other && differs && hasRows && <Compared marginal={other} both={both} />}
+      {whiskers && !isHard && lead >= 0 && hasRows && <StackWhisker {...{ marginal, lead, whiskers }} />}
       {domain.line && bench.asked.value === name && <Ask box={box} finding={finding} />}
     </div>
   );

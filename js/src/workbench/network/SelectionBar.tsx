@@ -11,7 +11,6 @@ import { addLaggedArc, copy, deleteSelection, paste } from "./actions";
 /** What can be done with the selection. Every button here also has a key or a gesture. */
 export function SelectionBar(): VNode | null {
   const bench = useBench();
-
   const [names, link, linking] = [bench.selected.value, bench.selectedLink.value, bench.linking.value];
   const kind = useModelKind();
   if (linking && !linking.point) {

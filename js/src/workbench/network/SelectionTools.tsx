@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import type { Link } from "#messages";
 import { parentOf } from "../../canvas/scene";
+import { useModelKind } from "../../kinds/models";
 import { isReversible } from "../../kinds/roles";
 import { Button } from "../../ui/Button";
 import { Menu } from "../../ui/Menu";
@@ -13,49 +14,45 @@ interface Props {
   names: readonly string[];
 }
 
-export function ArcTools({ link }: Props): VNode | null {
-  const bench = useBench();
-  if (!link || !isReversible(bench, link.source, link.target)) return null;
-  const reverse = async (): Promise<void> => {
-    const { error } = await bench.kernel.do("reverse_arc", { source: link.source, target: link.target });
-    if (error === undefined) bench.select([], { ...link, source: link.target, target: link.source });
-  };
-  return (
-    <Button
-      icon="reverse"
-      hint="Turn the arc round by Bayes' rule; the joint stays the same"
-      onClick={reverse}
-    >
-      Reverse
-    </Button>
-  );
-}
-
 const LAGS = ["Same step", "Previous step", "2 steps before", "3 steps before", "4 steps before"];
 
-/** For an arc of a model that has time, or could have. */
-export function TimedArcTools({ link, names }: Props): VNode | null {
+export function ArcTools({ link }: Props): VNode | null {
   const bench = useBench();
+  const { takesTime } = useModelKind();
   if (!link) return null;
   const { source, target, lag: now = 0 } = link;
+  const reverse = async (): Promise<void> => {
+    const { error } = await bench.kernel.do("reverse_arc", { source, target });
+    if (error === undefined) bench.select([], { ...link, source: target, target: source });
+  };
   const setLag = async (lag: number): Promise<void> => {
     const { error } = await bench.kernel.do("set_lag", { source: parentOf(link), target, lag });
     if (error === undefined) bench.select([], { ...link, lag });
   };
-  if (!now) {
-    return (
-      <>
-        <ArcTools link={link} names={names} />
+  if (now) {
+    const items = LAGS.flatMap((label, lag) =>
+      lag === now || (!lag && source === target) ? [] : { label, run: () => setLag(lag) },
+    );
+    return <Menu label={LAGS[now] ?? `${now} steps before`} items={items} />;
+  }
+  return (
+    <>
+      {isReversible(bench, source, target) && (
+        <Button
+          icon="reverse"
+          hint="Turn the arc round by Bayes' rule; the joint stays the same"
+          onClick={reverse}
+        >
+          Reverse
+        </Button>
+      )}
+      {takesTime && (
         <Button hint="Have the arc come from the previous step in time" onClick={() => setLag(1)}>
           From previous step
         </Button>
-      </>
-    );
-  }
-  const items = LAGS.flatMap((label, lag) =>
-    lag === now || (!lag && source === target) ? [] : { label, run: () => setLag(lag) },
+      )}
+    </>
   );
-  return <Menu label={LAGS[now] ?? `${now} steps before`} items={items} />;
 }
 
 export function FactorTools({ link, names }: Props): VNode | null {
