@@ -31,8 +31,7 @@ export function Cards({ scene, cards, camera, card, wantedOpen, typedIn, pointed
           key={box.id}
           box={box}
           camera={camera}
-          form={!zoom ? "whole" : open.has(box) ? "open" : closedForm(rooms.get(box))}
-          room={rooms.get(box)?.width}
+          room={rooms.get(box)}
           opening={open.has(box) ? opening(box) : undefined}
           isPointed={Boolean(zoom) && pointed.value === box.id}
           card={card}
@@ -46,31 +45,28 @@ export function Cards({ scene, cards, camera, card, wantedOpen, typedIn, pointed
 
 /** The buttons that stand at an open card's right. */
 const TOOLS_WIDTH = 18;
-const CLASSES = {
-  whole: "",
-  open: "is-compact is-open",
-  closed: "is-compact is-closed",
-  terse: "is-compact is-closed is-terse",
-  mute: "is-compact is-closed is-terse is-mute",
-};
-
-function closedForm(room: Room | undefined): keyof typeof CLASSES {
-  return !room?.width ? "mute" : room.isTerse ? "terse" : "closed";
-}
 
 interface HolderProps extends Pick<Props, "camera" | "card" | "pointed"> {
   box: Box;
-  form: keyof typeof CLASSES;
-  room?: number;
+  /** From afar, a card has an opening if it is open, and is otherwise closed to fit its room. */
+  room?: Room;
   opening?: Opening;
   isPointed: boolean;
   focused: Signal<string | null>;
 }
 
-function Holder({ box, camera, form, room, opening, isPointed, card, pointed, focused }: HolderProps): VNode {
+function Holder({ box, camera, room, opening, isPointed, card, pointed, focused }: HolderProps): VNode {
   const holder = useRef<HTMLDivElement>(null);
   const tapOpens = useRef(false);
-  const isOpen = form === "open";
+  const isOpen = opening !== undefined;
+  const isClosed = !isOpen && room !== undefined;
+  const looks = [
+    isOpen && "is-compact is-open",
+    isClosed && "is-compact is-closed",
+    isClosed && room.isTerse && "is-terse",
+    isClosed && !room.width && "is-mute",
+    isPointed && "is-pointed",
+  ];
   const step = isOpen && camera.step.value;
   const width = isOpen && camera.size.value.width;
   useLayoutEffect(() => {
@@ -84,9 +80,9 @@ function Holder({ box, camera, form, room, opening, isPointed, card, pointed, fo
   return (
     <div
       ref={holder}
-      class={`jt-holder ${CLASSES[form]} ${isPointed ? "is-pointed" : ""}`}
+      class={`jt-holder ${looks.filter(Boolean).join(" ")}`}
       style={{
-        "--jt-room": room ? `${room}px` : undefined,
+        "--jt-room": room?.width ? `${room.width}px` : undefined,
         "--jt-aside": opening && `${opening.aside}px`,
         "--jt-rise": opening && `${opening.rise}px`,
       }}
@@ -96,7 +92,7 @@ function Holder({ box, camera, form, room, opening, isPointed, card, pointed, fo
       onPointerLeave={(event) => event.pointerType !== "touch" && leave(pointed)}
       onPointerDownCapture={(event) => {
         // A finger cannot point, so its first tap only opens the card. Safari's click does not tell a finger.
-        tapOpens.current = event.pointerType === "touch" && !isOpen && form !== "whole";
+        tapOpens.current = event.pointerType === "touch" && isClosed;
       }}
       onClickCapture={(event) => {
         if (!event.detail) return;

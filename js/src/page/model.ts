@@ -2,7 +2,7 @@ import type { Box, PageCells, PageData, PageFinding, PageScale, ShownFinding } f
 import { domainOf } from "../kinds/domains";
 import { range, total } from "../ui/basics";
 import { amount, fromLog, short } from "../ui/numerals";
-import { type Case, Declined, shown } from "./case";
+import { type Case, Declined, rulesOut } from "./case";
 import { type Answer, type Finding, type Findings, type Refusal, Solver } from "./engine/solver";
 import { cellHolding, cellWeights } from "./numbers";
 import { holds, nearest, readings, stateFor } from "./typed-values";
@@ -94,16 +94,30 @@ export class Model {
     return this.data.schedule.names[variable] as string;
   }
 
-  /** A typed number says which cell it is taken as. */
+  /** As `describe_finding` in Python. */
   shown(finding: PageFinding): ShownFinding {
-    const [{ name, value }, own] = [finding, this.cells(finding.name)];
-    if (value === undefined || !own) return shown(finding, this.box(name));
+    const { name, kind, weights } = finding;
+    const [title, states] = [this.title(name), this.states(name)];
+    const said = `${title} = ${this.typedNumber(finding) ?? states[weights.indexOf(1)]}`;
+    if (kind === "observed") return { name, kind, weights, text: said };
+    if (kind === "intervened") return { name, kind, weights, text: `do(${said})` };
+    if (rulesOut(finding)) {
+      const excluded = states.filter((_, index) => !weights[index]);
+      return { name, kind: "ruled out", weights, text: `${title} ≠ ${excluded.join(", ")}` };
+    }
+    const soft = kind === "marginal" ? "target marginal" : kind;
+    const numbers = weights.map((weight) => short(weight, 3)).join(", ");
+    return { name, kind: soft, weights, text: `${title}: ${soft} (${numbers})` };
+  }
+
+  /** A typed number says which cell it is taken as. */
+  private typedNumber({ name, value }: PageFinding): string | undefined {
+    const own = this.cells(name);
+    if (value === undefined || !own) return undefined;
     const [lower, upper] = own.ranges[cellHolding(own, value)] ?? [value, value];
-    const cell = [lower, upper]
-      .map((edge) => amount(edge, Math.min(upper - lower, Math.abs(edge))))
-      .join(" to ");
+    const cell = [lower, upper].map((edge) => amount(edge, Math.min(upper - lower, Math.abs(edge))));
     const number = `${value} ${this.scale(name)?.unit}`.trim();
-    return shown(finding, this.box(name), lower === upper ? number : `${number}, taken as ${cell}`);
+    return lower === upper ? number : `${number}, taken as ${cell.join(" to ")}`;
   }
 
   describe(finding: PageFinding): string {

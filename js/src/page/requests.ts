@@ -4,7 +4,7 @@ import type { PaneMessages } from "#messages";
 import { range } from "../ui/basics";
 import { readPolicy } from "./advice";
 import { compareScenario, readBelief, readFlow } from "./beliefs";
-import { Declined, isHard, replaced, rulesOut, without } from "./case";
+import { Declined, isHard, rulesOut, without } from "./case";
 import { Belief } from "./numbers";
 import type { Handlers } from "./offline-transport";
 import type { Session } from "./session";
@@ -28,18 +28,15 @@ export const HANDLERS: Handlers<PaneMessages, Session> = {
     const rest = without(findings, name);
     session.change(name, weights.includes(0) ? [...rest, model.soft(name, "likelihood", weights)] : rest);
   },
-  set_soft_finding(session, { name: variable, kind, texts }) {
-    const name = session.key(variable);
+  set_soft_finding(session, { name, kind, texts }) {
     const weights = texts.map(([state, text]) =>
       parseNumber(text, `the field “${state}”`, kind === "marginal"),
     );
-    session.change(name, replaced(session.findings, session.model.soft(name, kind, weights)));
+    session.enter(session.model.soft(session.key(name), kind, weights));
   },
-  intervene: (session, { name, state }) => set(session, name, "intervened", state),
-  enter_value(session, { name: variable, text, how }) {
-    const name = how === "observed" ? session.key(variable) : variable;
-    session.change(name, replaced(session.findings, session.model.typed(name, how, text)));
-  },
+  intervene: (session, { name, state }) => session.enter(session.model.hard(name, "intervened", state)),
+  enter_value: (session, { name, text, how }) =>
+    session.enter(session.model.typed(session.key(name, how), how, text)),
   retract: (session, { name }) => session.retract(name, session.key(name)),
   retract_steps(session, { name, step }) {
     const steps = step === null ? range(0, session.model.steps - 1) : [step];
@@ -75,11 +72,7 @@ function beliefOf(session: Session, name: string): Belief {
 function toggle(session: Session, name: string, state: string): void {
   const old = session.findings.find((finding) => [name, session.key(name)].includes(finding.name));
   const isSet = old && isHard(old) && session.model.states(name)[old.weights.indexOf(1)] === state;
+  const kind = old?.kind === "intervened" ? "intervened" : "observed";
   if (isSet) session.change(old.name, without(session.findings, old.name));
-  else set(session, name, old?.kind === "intervened" ? "intervened" : "observed", state);
-}
-
-function set(session: Session, variable: string, kind: "observed" | "intervened", state: string): void {
-  const name = kind === "observed" ? session.key(variable) : variable;
-  session.change(name, replaced(session.findings, session.model.hard(name, kind, state)));
+  else session.enter(session.model.hard(session.key(name, kind), kind, state));
 }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { PageData, ShownAdvice, ShownEstimate, ShownNotice } from "#messages";
+import type { PageData, PageFinding, ShownAdvice, ShownEstimate, ShownNotice } from "#messages";
 import type { StructureName } from "../workbench/bench";
 import { advise } from "./advice";
 import { type Case, changedBetween, Declined, interventions, without } from "./case";
@@ -45,9 +45,9 @@ export class Session {
     return this.solved.value;
   }
 
-  /** What a finding on a variable is called at the picked step. */
-  key(name: string): string {
-    return this.model.nameAt(name, this.step.value);
+  /** What a finding on a variable is called at the picked step. An intervention holds at every step. */
+  key(name: string, kind?: PageFinding["kind"]): string {
+    return kind === "intervened" ? name : this.model.nameAt(name, this.step.value);
   }
 
   /** The findings that count at a step. */
@@ -77,6 +77,11 @@ export class Session {
     const advice = advise(model, findings, answer);
     const estimates = estimatesOf(model, findings, answer);
     this.solved.value = { findings, answer, prior, advice, estimates, before: last?.findings };
+  }
+
+  /** Take a finding in place of any other of its name. */
+  enter(finding: PageFinding): void {
+    this.change(finding.name, [...without(this.findings, finding.name), finding]);
   }
 
   /** Take a change on one variable. To reopen or change a decision drops the findings that rest on it. */

@@ -59,12 +59,7 @@ function Workbench(): VNode {
       >
         {!only && <Toolbar />}
         <div class="jt-body">
-          <div
-            class="jt-column jt-main"
-            ref={(column) => {
-              bench.mainColumn = column;
-            }}
-          >
+          <div class="jt-column jt-main" ref={bench.mainColumn}>
             <MainPane />
             {/* What comes and goes stands below the picture, whose top then never moves. */}
             <Notes />

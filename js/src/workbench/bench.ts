@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { createContext, type VNode } from "preact";
+import { createContext, createRef, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { Description, PaneMessages, ShownTime } from "#messages";
 import { Camera, ZOOMS } from "../canvas/camera";
@@ -95,7 +95,7 @@ export class Bench {
   /** The part of a monitor that the pointer has pressed, until the selection is set or Tab moves on. */
   pressed: Element | null = null;
   /** What holds the network, the list or the focus view. */
-  mainColumn: HTMLElement | null = null;
+  readonly mainColumn = createRef<HTMLDivElement>();
   private readonly chosen = signal<readonly string[]>([]);
 
   /** Each monitor by name, with where its states start in the beliefs. */
@@ -249,7 +249,7 @@ export class Bench {
   focusTitle(name: string, from?: string): void {
     // After the next render, which may be what creates the monitor.
     rendered().then(() => {
-      const titles = [...(this.mainColumn?.querySelectorAll<HTMLElement>("[data-title-of]") ?? [])];
+      const titles = [...(this.mainColumn.current?.querySelectorAll<HTMLElement>("[data-title-of]") ?? [])];
       if (from && titles.some((title) => title.matches(":focus") && title.dataset.titleOf !== from)) return;
       const title = titles.find((title) => title.dataset.titleOf === name);
       if (title) title.focus({ preventScroll: true });
@@ -258,7 +258,7 @@ export class Bench {
   }
 
   focusPane(): void {
-    this.mainColumn?.querySelector("section")?.focus({ preventScroll: true });
+    this.mainColumn.current?.querySelector("section")?.focus({ preventScroll: true });
   }
 
   /** Keeps the focus view on a variable whose name changes. Returns how to stop. */

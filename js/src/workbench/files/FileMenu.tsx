@@ -56,7 +56,7 @@ function series({ kernel }: Bench): TableUse {
 
 /** A file that is dropped on the workbench is opened, and so is the table that its document was made for. */
 export function acceptDrops(bench: Bench): void {
-  const frame = bench.mainColumn?.closest(".jt-frame") as HTMLElement;
+  const frame = bench.mainColumn.current?.closest(".jt-frame") as HTMLElement;
   const listen = (type: "dragover" | "dragleave" | "drop", then?: (files: FileList) => void): void => {
     const onDrag = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes("Files") || !bench.canEdit.value) return;

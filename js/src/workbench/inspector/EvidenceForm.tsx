@@ -41,10 +41,8 @@ export function EvidenceForm({ box }: { box: Box }): VNode {
     all.find(isTyped) ?? (finding && finding.kind !== "observed" ? finding.kind : "ruled out"),
   );
   const weights = finding?.kind === kind ? finding.weights : undefined;
-  const lacking = [
-    !useModelKind().takesInterventions && "intervened",
-    bench.hasTime.value && "target marginal",
-  ];
+  const time = bench.time.value;
+  const lacking = [!useModelKind().takesInterventions && "intervened", time && "target marginal"];
   const kinds = all.filter((other) => !lacking.includes(other));
 
   const { value: values } = useAnswer("read_values", { name }, bench.network.value);
@@ -58,7 +56,7 @@ export function EvidenceForm({ box }: { box: Box }): VNode {
 
   return (
     <div class="jt-form jt-scroller">
-      {bench.hasTime.value && <AtStep />}
+      {time && <p class="jt-hint">A finding is for step {time.step}. An intervention holds at every step.</p>}
       {isNumber && <NumberForm name={name} unit={values.unit} isForced={kind === "intervened"} />}
       {isNumber && current}
       <div role="radiogroup" aria-label="Kind of evidence" class="jt-choices">
@@ -93,23 +91,12 @@ export function EvidenceForm({ box }: { box: Box }): VNode {
         </div>
       )}
       {(kind === "likelihood" || kind === "target marginal") && (
-        <Numbers
-          key={kind}
-          name={name}
-          states={states}
-          isMarginal={kind !== "likelihood"}
-          weights={weights}
-        />
+        <Numbers key={kind} name={name} states={states} kind={kind} weights={weights} />
       )}
       {!isNumber && current}
-      {bench.hasTime.value && bench.kernel.offers("paste_series") && <Series key={name} name={name} />}
+      {time && bench.kernel.offers("paste_series") && <Series key={name} name={name} />}
     </div>
   );
-}
-
-function AtStep(): VNode {
-  const step = useBench().time.value?.step;
-  return <p class="jt-hint">A finding is for step {step}. An intervention holds at every step.</p>;
 }
 
 function Series({ name }: { name: string }): VNode {
@@ -141,7 +128,7 @@ function Series({ name }: { name: string }): VNode {
 interface NumbersProps {
   name: string;
   states: string[];
-  isMarginal: boolean;
+  kind: "likelihood" | "target marginal";
   weights?: number[];
 }
 
@@ -149,18 +136,18 @@ function typedWeights(bench: Bench, name: string, kind: Kind, states: string[]):
   return bench.renames.typed(name, JSON.stringify([kind, states]));
 }
 
-function Numbers({ name, states, isMarginal, weights }: NumbersProps): VNode {
+function Numbers({ name, states, kind, weights }: NumbersProps): VNode {
   const bench = useBench();
+  const isMarginal = kind === "target marginal";
   const start = weights ?? (isMarginal ? bench.part(bench.beliefs.peek(), name) : []);
   const fresh = (): string[] => states.map((_, index) => short(start[index] ?? 1, weights ? 12 : 4));
-  const typed = typedWeights(bench, name, isMarginal ? "target marginal" : "likelihood", states);
+  const typed = typedWeights(bench, name, kind, states);
   const untouched = useMemo(fresh, [String(weights)]);
   const texts = typed.value ?? untouched;
   const apply = async (): Promise<void> => {
-    const kind = isMarginal ? "marginal" : "likelihood";
     const { error } = await bench.kernel.do("set_soft_finding", {
       name,
-      kind,
+      kind: isMarginal ? "marginal" : "likelihood",
       texts: states.map((state, index) => [state, texts[index] ?? ""]),
     });
     if (error === undefined && typed.peek() === texts) typed.value = null;
