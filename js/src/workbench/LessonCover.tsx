@@ -29,7 +29,7 @@ export function LessonCover({ reference, remark }: { reference: string; remark: 
         </Button>
         <span class="jt-hint">{remark}</span>
       </div>
-      <div class="jt-nested" ref={place} />
+      <div class="jt-nested jt-scroller" ref={place} />
     </>
   );
 }

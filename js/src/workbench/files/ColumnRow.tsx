@@ -72,7 +72,7 @@ export function ColumnRow({ column, role, bins, onChoose }: Props): VNode {
       </td>
       <td>
         {problem ? (
-          <span class="jt-danger">{problem}</span>
+          <span class="jt-fault">{problem}</span>
         ) : role === "unused" ? (
           `Left out${column.reason ? `: ${column.reason}` : ""}`
         ) : role === "counts" ? (
