@@ -11,9 +11,10 @@ from typing import cast
 from jt_widgets.io.formats import disk
 from jt_widgets.io.formats.disk import FilePath, Source
 from jt_widgets.io.formats.file_errors import BadFile, in_file, warn
-from jt_widgets.io.formats.identifiers import checked_names
+from jt_widgets.io.formats.identifiers import Renaming, checked_names
 from jt_widgets.io.formats.losses import are_indexes, names_keep_values, warn_of_losses
 from jt_widgets.io.formats.numeric_states import GivenIntervals
+from jt_widgets.io.formats.plates import renamed_in_time
 from jt_widgets.io.formats.registry import NATIVE, UAI, WRITABLE, Format, find_format, format_of
 from jt_widgets.io.formats.text import Content
 from jt_widgets.io.formats.uai import read_evidence
@@ -211,7 +212,10 @@ def _exported(document: Document, name: str, format: Format, identifiers: bool) 
     if network.is_exact or not format.has_equations:
         network.check_full_tables()
     texts = [NOT_TEXT.sub(" ", text) for text in (network.title, network.note)]
-    network = checked_names(network, title, rename=identifiers)
+    if identifiers and isinstance(network, DynamicNetwork):
+        network = renamed_in_time(network, Renaming.needed(network, title))
+    else:
+        network = checked_names(network, title, rename=identifiers)
     if network.decisions and format.has_limited_memory:
         network = with_memory_arcs(cast(InfluenceDiagram, network))
     network = network.with_title(*texts)

@@ -8,8 +8,7 @@ from typing import NamedTuple, cast
 
 from jt_widgets.io.formats.file_errors import BadFile, warn
 from jt_widgets.io.formats.numeric_states import is_unlabelled, relabelled
-from jt_widgets.io.formats.plates import dynamic_network
-from jt_widgets.model import DirectedNetwork, DynamicNetwork, Network, Node
+from jt_widgets.model import DirectedNetwork, Network, Node
 from jt_widgets.model.family import Family
 from jt_widgets.support.decoding import NOT_TEXT
 from jt_widgets.support.messages import worded
@@ -105,22 +104,19 @@ class Renaming(NamedTuple):
         states = ((f"{v} = {old}", new) for v, made in self.states.items() for old, new in made.items())
         return [*self.variables.items(), *states]
 
-    def applied(self, network: Network) -> Network:
+    def applied(self, network: DirectedNetwork) -> DirectedNetwork:
         """The renamed network. An old name becomes the label if there is none, or else goes into the note."""
-        # In a dynamic network, a variable has a node for each of several steps.
-        plain = network.template if isinstance(network, DynamicNetwork) else cast(DirectedNetwork, network)
-        names, states = {}, {}
-        for old, own in plain.states.items():
-            variable = network.variable_of(old)
-            names[old] = self.variables.get(variable, variable) + old.removeprefix(variable)
-            states[old] = relabelled(own, [self.states.get(variable, {}).get(state, state) for state in own])
+        names = {old: self.variables.get(old, old) for old in network}
+        states = {
+            old: relabelled(own, [self.states.get(old, {}).get(state, state) for state in own])
+            for old, own in network.states.items()
+        }
 
         def renamed(node: Node) -> Node:
-            variable = network.variable_of(node.name)
-            former, label = self.states.get(variable, {}), node.label
-            if variable in self.variables and label not in ("", node.name):
+            former, label = self.states.get(node.name, {}), node.label
+            if node.name in self.variables and label not in ("", node.name):
                 former = {node.name: names[node.name], **former}
-            elif variable in self.variables:
+            elif node.name in self.variables:
                 label = node.name
             note = "\n".join(filter(None, [node.note, *(f"{new} was {old}" for old, new in former.items())]))
             new = Family(names[node.name], states[node.name], {names[p]: states[p] for p in node.parents})
@@ -129,12 +125,8 @@ class Renaming(NamedTuple):
                 node = node.edited({names[p]: p for p in node.parents}, in_place, **new._asdict())
             return node.replace(label=NOT_TEXT.sub(" ", label), note=NOT_TEXT.sub(" ", note))
 
-        made = type(plain)(
-            map(renamed, plain.nodes), {names[old]: xy for old, xy in network.positions.items()}
-        )
-        if isinstance(network, DynamicNetwork):
-            return dynamic_network(made.nodes, made.positions, [names[old] for old in network.constant])
-        return made
+        positions = {names[old]: xy for old, xy in network.positions.items()}
+        return type(network)(map(renamed, network.nodes), positions)
 
 
 def checked_names(network: Network, title: str, *, rename: bool) -> Network:
@@ -147,7 +139,7 @@ def checked_names(network: Network, title: str, *, rename: bool) -> Network:
         )
     renaming = Renaming.needed(network, title)
     if rename:
-        return renaming.applied(network)
+        return renaming.applied(cast(DirectedNetwork, network))
     variables, states = _RULES[title]
     # GeNIe needs no names for states that their numbers describe.
     nameless = {name for name, own in network.states.items() if title == "GeNIe" and is_unlabelled(own)}

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from jt_widgets.io.formats.file_errors import BadFile
+from jt_widgets.io.formats.identifiers import Renaming
 from jt_widgets.io.formats.unchecked_network import Draft
 from jt_widgets.model import DynamicNetwork, Node, Positions
 from jt_widgets.model.factor import aligned
@@ -42,3 +43,17 @@ def with_idle_parents(node: Node, parents: Sequence[str], states: Mapping[str, S
     table = aligned(node.table, node.scope, [*parents, node.name])
     shape = (*map(len, own.values()), len(node.states))
     return node.replace(parents=parents, table=np.broadcast_to(table, shape)).bound(own)
+
+
+def renamed_in_time(network: DynamicNetwork, renaming: Renaming) -> DynamicNetwork:
+    """The network with its variables and states renamed at every step."""
+    forms, names = {form: variable_of(form) for form in network.template}, renaming.variables
+    in_template = Renaming(
+        {form: names[own] + form.removeprefix(own) for form, own in forms.items() if own in names},
+        {form: renaming.states[own] for form, own in forms.items() if own in renaming.states},
+    )
+    return dynamic_network(
+        in_template.applied(network.template).nodes,
+        {names.get(name, name): position for name, position in network.positions.items()},
+        [names.get(name, name) for name in network.constant],
+    )
