@@ -145,7 +145,7 @@ def _crossings(gap: Term, grid: Array) -> Iterator[Array]:
                 grid = np.union1d(grid, turns)
                 values = on_grid(curves)
         cuts = curves.sign_changes(grid, values)
-        # Within these bounds the comparison also depends on the draws, so the cells must be fine there.
-        yield (
-            np.linspace(min(cuts), max(cuts), _CUTS_IN_BLURRED_WINDOW) if gap.draws() and len(cuts) else cuts
-        )
+        if gap.draws() and len(cuts):
+            # Within these bounds the comparison also depends on the draws, so the cells must be fine there.
+            cuts = np.linspace(cuts.min(), cuts.max(), _CUTS_IN_BLURRED_WINDOW)
+        yield cuts

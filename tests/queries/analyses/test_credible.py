@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import beta
 
 import jt_widgets as jt
+from jt_widgets.engine.compiled.compiled_executor import CompiledExecutor
 from tests.queries.analyses.interval_coverage import coverage
 
 YES_NO = ["yes", "no"]
@@ -32,6 +33,16 @@ def test_90_percent_intervals_cover_the_truth_on_asia(rows, gaps):
 @pytest.mark.parametrize(("name", "rows"), [("sachs", 30), ("child", 300), ("alarm", 100)])
 def test_90_percent_intervals_cover_the_truth_on_larger_networks(models, name, rows):
     assert 0.85 <= coverage(jt.load(models / f"bnlearn/{name}.bif.gz"), rows, fits=24) <= 0.95
+
+
+def test_the_intervals_are_the_same_where_floats_fall_short(monkeypatch):
+    def out_of_range(*_):
+        raise FloatingPointError
+
+    network = jt.BayesianNetwork([jt.Node("Rain", YES_NO, table=[0.3, 0.7]), WET])
+    on_floats = jt.credible(network, "Rain", {"Wet": "yes"})["yes"]
+    monkeypatch.setattr(CompiledExecutor, "collect", out_of_range)
+    assert jt.credible(network, "Rain", {"Wet": "yes"})["yes"] == pytest.approx(on_floats)
 
 
 def test_one_row_has_the_interval_of_its_beta_distribution():
