@@ -20,7 +20,7 @@ class Ties:
         self._cancelled = 2 * min(gains, costs)
 
     def reaches(self, utility: Array | float, best: Array | float) -> NDArray[np.bool]:
-        return np.asarray(utility >= best - ROUNDING * (abs(best) + self._cancelled))
+        return np.asarray(utility >= best - ROUNDING * (np.abs(best) + self._cancelled))
 
     def is_best(self, utilities: Array) -> NDArray[np.bool]:
         """The last axis has the options."""
