@@ -100,13 +100,13 @@ def combined(function: Callable[..., Any], *parts: PointMasses) -> PointMasses:
     found, weights = np.broadcast_arrays(function(*values), reduce(np.multiply, masses))
     # A value is an atom if each part is one or leaves it unmoved, as a draw that is multiplied by 0 does.
     fixed = (np.where(_is_repeated(found, axis), masses[axis], atoms[axis]) for axis in range(len(parts)))
-    return _merged(found.ravel(), weights.ravel(), reduce(np.multiply, fixed).ravel())
+    return _merged(found.ravel(), weights.ravel(), np.ravel(prod(fixed)))
 
 
 def _is_repeated(values: Array, axis: int) -> Mask:
     """Whether each value equals one of its neighbours along an axis."""
     is_level = np.diff(values, axis=axis, prepend=np.nan, append=np.nan) == 0
-    return np.delete(is_level, 0, axis) | np.delete(is_level, -1, axis)
+    return np.asarray(np.delete(is_level, 0, axis) | np.delete(is_level, -1, axis))
 
 
 def _merged(values: Array, masses: Array, atoms: Array) -> PointMasses:
