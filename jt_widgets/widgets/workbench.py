@@ -13,7 +13,7 @@ from jt_widgets.compile.moralization import checked_order
 from jt_widgets.compile.step_tree import StepTree
 from jt_widgets.decisions.strong_tree import StrongTree
 from jt_widgets.editor import Editor
-from jt_widgets.editor.commands.clique_tree import check_free_order
+from jt_widgets.editor.commands.elimination_order import check_free_order
 from jt_widgets.editor.commands.scenarios import checked_findings, checked_scenarios
 from jt_widgets.editor.learnt_origin import LearntOrigin
 from jt_widgets.io import formats
