@@ -1,7 +1,6 @@
 """`jt.save`: writing a model to a path, without losing what the file there holds."""
 
 import os
-import warnings
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from jt_widgets.io.carry_over import carry_over
 from jt_widgets.io.formats import Renaming, dump_document, parse_document, write_atomically
 from jt_widgets.io.formats.disk import FilePath
-from jt_widgets.io.formats.file_errors import NewerVersionError, in_file, warn
+from jt_widgets.io.formats.file_errors import NewerVersionError, collected_remarks, in_file, warn
 from jt_widgets.io.formats.registry import GENIE, NATIVE, format_of
 from jt_widgets.io.interop import as_model
 from jt_widgets.io.placement import placed
@@ -64,7 +63,7 @@ def save_over(
     document, losses = work if isinstance(work, Document) else Document(work), []
     content = _content(file)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with collected_remarks():
             old = parse_document(content, name, format, remember=True) if content.strip() else None
     except NewerVersionError as error:
         raise FormatError(str(error) + " It has been left as it is: save under another name.") from None

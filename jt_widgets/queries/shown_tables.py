@@ -27,9 +27,12 @@ def shown_table(network: DirectedNetwork, name: str) -> Array:
     In a row that the prior never reaches, each parent is uniform over its interval.
     """
     node = network[name]
-    if not (_last and _last[0].network is network):
-        _last[:] = [NumericSolver(network, _MEMORY, 0)]
-    weights, sums = _under_prior(_last[0], node)
+    # It is read only once, since another thread may put its own network's solver there.
+    solver = _last[0] if _last else None
+    if solver is None or solver.network is not network:
+        solver = NumericSolver(network, _MEMORY, 0)
+        _last[:] = [solver]
+    weights, sums = _under_prior(solver, node)
     random, empty = np.random.default_rng(0), np.flatnonzero(weights == 0)
     each = max(min(_RUNS_PER_ROW, _MOST_RUNS // max(len(empty), 1)), 1)
     for chunk in chunks(len(empty), _MOST_RUNS // each):

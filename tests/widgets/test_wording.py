@@ -9,6 +9,7 @@ import pytest
 
 import jt_widgets as jt
 from jt_widgets.io.formats import FormatWarning
+from jt_widgets.io.formats.file_errors import collected_remarks, warn
 from jt_widgets.support.messages import named, on_screen, say, together, worded
 from jt_widgets.support.names import variable_listing
 
@@ -155,6 +156,8 @@ def test_the_banner_of_a_model_that_is_too_large_offers_what_the_widget_has():
 
 
 def test_a_warning_holds_plain_text_and_keeps_the_widgets_wording():
-    warning = FormatWarning(worded(python="Pass x=1.", widget="Tick the box."))
-    assert type(str(warning)) is str
-    assert on_screen(warning.worded, {}) == "Tick the box."
+    message = worded(python="Pass x=1.", widget="Tick the box.")
+    assert type(str(FormatWarning(message))) is str
+    with collected_remarks() as remarks:
+        warn(message)
+    assert [on_screen(remark, {}) for remark in remarks] == ["Tick the box."]

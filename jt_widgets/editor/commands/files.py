@@ -4,7 +4,6 @@ The browser sends and receives contents only. It never names a path in the kerne
 served widget cannot reach the server's files.
 """
 
-import warnings
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from typing import Literal, TypedDict
@@ -13,6 +12,7 @@ from jt_widgets import examples
 from jt_widgets.editor.commands.clique_tree import read_flow
 from jt_widgets.editor.editor import REQUESTS, Editor
 from jt_widgets.io import formats
+from jt_widgets.io.formats.file_errors import collected_remarks
 from jt_widgets.io.python_code import python_code
 from jt_widgets.model import Document
 from jt_widgets.support.errors import RequestError, TooLargeError
@@ -27,11 +27,10 @@ def list_writable_formats(editor: Editor) -> list[tuple[str, str]]:
 
 @REQUESTS.edit
 def open_upload(editor: Editor, file_name: str, base64: str) -> None:
-    with warnings.catch_warnings(record=True) as remarks:
-        warnings.simplefilter("always", formats.FormatWarning)
+    with collected_remarks() as remarks:
         document = formats.parse_document(decoded(file_name, base64), file_name)
     editor.open(document)
-    editor.remark(f"Opened {file_name}.", *map(_text_of, remarks))
+    editor.remark(f"Opened {file_name}.", *remarks)
 
 
 @REQUESTS.edit
@@ -50,10 +49,6 @@ def read_title(editor: Editor) -> tuple[str, str]:
 def set_title(editor: Editor, title: str | None, note: str | None) -> None:
     network = editor.network
     editor.edit(network.with_title(network.title if title is None else title, note), keeps_title=False)
-
-
-def _text_of(remark: warnings.WarningMessage) -> str:
-    return remark.message.worded if isinstance(remark.message, formats.FormatWarning) else str(remark.message)
 
 
 def decoded(file_name: str, base64: str) -> bytes:
@@ -77,12 +72,11 @@ class Download(TypedDict):
 
 @REQUESTS.add
 def download(editor: Editor, file_name: str, identifiers: bool) -> Download:
-    with warnings.catch_warnings(record=True) as remarks:
-        warnings.simplefilter("always", formats.FormatWarning)
+    with collected_remarks() as remarks:
         data = formats.dump_document(editor.document, file_name, identifiers=identifiers)
     return {
         "base64": b64encode(data).decode(),
-        "remarks": " ".join(on_screen(_text_of(remark), editor.network.titles) for remark in remarks),
+        "remarks": " ".join(on_screen(remark, editor.network.titles) for remark in remarks),
     }
 
 

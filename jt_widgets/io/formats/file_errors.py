@@ -5,9 +5,12 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from jt_widgets.support.errors import EvidenceError, FormatError, ModelError, TooLargeError
 from jt_widgets.support.messages import in_python
+
+_REMARKS: ContextVar[list[str] | None] = ContextVar("remarks", default=None)
 
 
 class FormatWarning(UserWarning):
@@ -23,7 +26,6 @@ class FormatWarning(UserWarning):
     def __init__(self, message: str) -> None:
         # Tools that pass warnings between processes, such as pytest-xdist, take only plain strings.
         super().__init__(in_python(message))
-        self.worded = message
 
 
 class NewerVersionError(FormatError):
@@ -55,13 +57,27 @@ def unsupported(name: str, what: str, advice: str, line: int | None = None) -> B
 
 
 def warn(message: str) -> None:
-    """Warn at the line of the user's code that asked for the file."""
+    """Warn at the line of the user's code that asked for the file, unless remarks are being collected."""
+    if (remarks := _REMARKS.get()) is not None:
+        remarks.append(message)
+        return
     callers = (
         frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())
     )
     between = ("jt_widgets.", "contextlib", "traitlets.")
     level = next((level for level, name in enumerate(callers, 1) if not name.startswith(between)), 1)
     warnings.warn(message, FormatWarning, stacklevel=level)
+
+
+@contextmanager
+def collected_remarks() -> Iterator[list[str]]:
+    """Gather what `warn` is told. `warnings.catch_warnings` would take in other threads' warnings too."""
+    remarks: list[str] = []
+    token = _REMARKS.set(remarks)
+    try:
+        yield remarks
+    finally:
+        _REMARKS.reset(token)
 
 
 @contextmanager
