@@ -11,6 +11,7 @@ from jt_widgets.learning import Learnt
 from jt_widgets.learning.arcs import Arc
 from jt_widgets.model import Network, Node, Variable
 from jt_widgets.model.revision import StateNames
+from jt_widgets.model.states import States
 from jt_widgets.support.arrays import Array
 from jt_widgets.support.errors import UnknownVariableError
 
@@ -21,6 +22,8 @@ class Upload(NamedTuple):
     file_name: str
     table: DataTable
     number: int
+    # The network's variables at that time, by which its header and rows of sums may have been found.
+    states: Mapping[str, States]
 
 
 class Edits(NamedTuple):

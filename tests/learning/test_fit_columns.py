@@ -145,3 +145,25 @@ def test_the_workbench_fits_as_the_user_chose(method, amount, expected, words):
     np.testing.assert_allclose(driver.network["B"].table[:, 0], expected)
     assert words in driver.editor.notice.text
     assert "had no data:\nP(B | A = n)" in driver.editor.notice.text
+
+
+def test_a_loaded_file_is_not_fitted_once_the_variables_have_changed():
+    def network(*states):
+        return jt.BayesianNetwork([jt.Node("Loss", states), jt.Node("Cost", jt.Intervals([0, 15, 100]))])
+
+    def load():
+        text = b"Loss,Cost\nSlight,10\nSlight,11.5\nHeavy,20\nHeavy,22\nTotal,63.5\n"
+        file = {"file_name": "a.csv", "base64": b64encode(text).decode(), "reading": ["", False, None]}
+        return driver.load_table(purpose="fitting", sheet=None, **file)
+
+    driver = Driver(network("Slight", "Heavy"))
+    options = {"method": "counts", "amount": "", "weights": None, "hidden": [], "columns": []}
+    loaded = load()
+    assert loaded["survey"]["rows"] == 4
+    # The last row was taken for a row of sums, and is now a case.
+    driver.editor.assign(network("Slight", "Heavy", "Total"))
+    assert "Choose the file again" in driver.fit_upload(number=loaded["number"], **options)
+    loaded = load()
+    driver.add_link(source="Loss", target="Cost")
+    assert driver.fit_upload(number=loaded["number"], **options) is None
+    np.testing.assert_allclose(driver.network["Loss"].table, [0.4, 0.4, 0.2])

@@ -58,6 +58,9 @@ def fit_upload(
     The reply says why nothing was fitted. That may quote the file, so it must not become a notice.
     """
     try:
+        upload = editor.upload(number)
+        if upload.states != editor.network.states:
+            raise RequestError("The variables have changed since this file was read. Choose the file again.")
         cases = (
             0 if method == "counts" else parse_number(amount, f"the field for {method}", is_probability=False)
         )
@@ -65,7 +68,7 @@ def fit_upload(
             raise RequestError(f"Give a number above 0 for {method}, or choose counts alone.")
         fitted = fit(
             editor.network,
-            editor.upload(number).table,
+            upload.table,
             prior=None if method == "updating" else cases,
             experience=cases if method == "updating" else None,
             weights=1.0 if weights is None else weights,

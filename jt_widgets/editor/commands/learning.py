@@ -68,7 +68,7 @@ def load_table(
             variable = in_data_words(editor.network[name], editor.origin)
             table[column].coded(variable, unknown_as_gap=editor.origin is not None)
     editor.upload_count += 1
-    editor.uploads[purpose] = Upload(file_name, table, editor.upload_count)
+    editor.uploads[purpose] = Upload(file_name, table, editor.upload_count, editor.network.states)
     return {
         "number": editor.upload_count,
         "matched": list(_drawn_columns(editor, table)),
@@ -99,7 +99,7 @@ def learn_table(
     is_classifier: bool,
 ) -> str | None:
     """Learn a network from a loaded table. The reply says why nothing was learnt, if nothing was."""
-    file_name, table, _ = editor.upload(number)
+    file_name, table, *_ = editor.upload(number)
     try:
         plan = _plan(editor, table, choices, keeps_drawn)
         drawn = _drawn_columns(editor, table) if keeps_drawn else {}
