@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from jt_widgets.equations.functions import Function
 from jt_widgets.equations.terms import Applied, Points, Term
 from jt_widgets.support.arrays import Array, Mask
 from jt_widgets.support.errors import TooLargeError
 
 _MOST_COMBINATIONS = 2**22
+_FINE_STEPS = 2**16
 # A single value with more probability than this is not merged with its neighbours.
 _LEAST_ATOM = 1e-3
 # What is no number with a smaller probability is left out.
@@ -69,20 +71,42 @@ class PointMasses(NamedTuple):
             found[is_smooth] = PchipInterpolator(distinct, ends[first])(log_odds[is_smooth])
         return np.maximum.accumulate(found)
 
+    def refined(self) -> "PointMasses":
+        """The same distribution in fine steps."""
+        middles, masses = _steps(_FINE_STEPS)
+        values = self.quantiles(middles)
+        return PointMasses(values, masses, masses * _is_repeated(values, 0))
+
 
 def point_masses(term: Term, parameters: dict[str, Array]) -> PointMasses:
     """The distribution of a term that `is_separable`, given the numbers that it reads."""
     draws = term.draws()
     if len(draws) > 1:
         assert isinstance(term, Applied)
-        return combined(term.function.compute, *(point_masses(part, parameters) for part in term.parts))
+        return _applied(term.function, [point_masses(part, parameters) for part in term.parts])
     # A function of the draw may jump, and the steps must be fine enough to find the place.
-    edges = log_odds_grid(2**12 if term in draws and not draws[0].distribution.is_discrete else 2**16)
-    middles = (edges[1:] + edges[:-1]) / 2
-    masses = np.abs(np.diff(special.expit(-np.abs(edges))))
+    middles, masses = _steps(
+        2**12 if term in draws and not draws[0].distribution.is_discrete else _FINE_STEPS
+    )
     shares = np.copysign(special.expit(-np.abs(middles)), -middles)
     values = Points({}, dict.fromkeys(draws, shares), numbers=parameters).value(term) + 0 * shares
     return _merged(values, masses, masses * _is_repeated(values, 0))
+
+
+def _steps(count: int) -> tuple[Array, Array]:
+    """The log-odds at the middle of each step through a distribution, and the step's probability."""
+    edges = log_odds_grid(count)
+    return (edges[1:] + edges[:-1]) / 2, np.abs(np.diff(special.expit(-np.abs(edges))))
+
+
+def _applied(function: Function, parts: list[PointMasses]) -> PointMasses:
+    """As `combined`, but a jump or a kink may divide a merged point, which holds up to 2% of the whole."""
+    spread = [part for part in parts if part.atoms.sum() < 1 - _LEAST_ATOM]
+    if function.is_comparison and spread:
+        parts = [combined(np.subtract, *parts).refined(), PointMasses(np.zeros(1), np.ones(1), np.ones(1))]
+    elif function.form in ("steps", "extreme") and sum(len(part.values) > 1 for part in parts) == 1:
+        parts = [part.refined() if any(part is own for own in spread) else part for part in parts]
+    return combined(function.compute, *parts)
 
 
 def is_separable(term: Term) -> bool:

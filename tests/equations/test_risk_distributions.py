@@ -186,6 +186,19 @@ def test_a_total_of_capped_losses_alone_is_not_rough(count):
     assert not posterior.is_rough
 
 
+@pytest.mark.parametrize(
+    ("draw", "mean"),
+    [
+        ("Normal(0, 1) > Normal(0, 1)", 0.5),
+        ("Normal(0, 1) == Normal(0, 1)", 0),
+        ("Exponential(1) + Exponential(1) > 6", stats.gamma(2).sf(6)),
+        ("floor(Exponential(1) + Exponential(1))", stats.gamma(2).sf(np.arange(1, 50)).sum()),
+    ],
+)
+def test_a_sum_of_steps_in_several_draws(draw, mean):
+    assert belief(Y=f"Compound(20, {draw})").mean == pytest.approx(20 * mean, rel=0.002, abs=1e-6)
+
+
 def test_a_sums_atoms_and_tails():
     assert belief(Y="Compound(1, min(Exponential(1), 2))").above(1.999) == pytest.approx(np.exp(-2), rel=0.01)
     tree = jt.JunctionTree(network(N="Poisson(2)", Y="Compound(N, max(Normal(0, 1), 0))"))
