@@ -136,6 +136,8 @@ class CellTable:
         moves = np.nan_to_num([np.abs(values @ (2.0 * side - 1)) for side in corners])
         is_whole = np.array([self._cells[name].is_whole for name in moving])
         is_rough = ~np.isfinite(values).all(axis=1) | moves[is_whole].any(axis=0)
+        # A wave may go through whole periods between corners that agree.
+        is_rough |= any(term.function.is_periodic and term.number_parents for term in branch.applications())
         for steps in *map(points.value, _stepped(branch)), *_kinks(branch, points):
             is_rough |= np.ptp(np.broadcast_to(steps, values.shape), axis=1) != 0
         ranges, spread = np.ptp(values, axis=1, keepdims=True), line.spread if line else np.zeros(())

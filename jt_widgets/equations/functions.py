@@ -38,6 +38,10 @@ class Function:
         return self.form == "truth" or (self.form == "steps" and self.span != (-inf, inf))
 
     @property
+    def is_periodic(self) -> bool:
+        return self.turns and self.span is not None
+
+    @property
     def is_comparison(self) -> bool:
         return self.form == "truth" and self.crossings is not None
 

@@ -18,16 +18,20 @@ from jt_widgets.equations.functions import FUNCTIONS, OPERATORS
 from jt_widgets.equations.interval_arithmetic import value_range
 from jt_widgets.equations.simulation import Runs
 from jt_widgets.equations.terms import Applied, ByState, Constant, Draw, ParentValue, Points, Term
-from jt_widgets.support.arrays import Array, Index
+from jt_widgets.support.arrays import Array, Index, Mask
 
 # A comparison is traced back through this many operations, for at most this many combinations of states.
 _DEPTH, _MOST_ROWS = 3, 256
 # Each zoom tries these shares of a stretch, and together they reach the precision of a float.
 _SHARES, _ZOOMS = np.linspace(0, 1, 129), 8
 _GRID_POINTS = 512
+# A wave turns in most stretches of the grid, for each combination of states. Only so many are searched.
+_MOST_STRETCHES = 256
 # A window that holds this share of a sample is too wide to miss.
 _WIDE = 0.05
 _CUTS_IN_BLURRED_WINDOW = 9
+# The exponents at which a bell such as `exp(-X^2)` is cut.
+_BELL_LEVELS = (-1, -4, -9, -36)
 
 
 @np.errstate(all="ignore")
@@ -52,7 +56,7 @@ def gaps_by_number(operations: Mapping[str, Operation], more: Iterable[Term] = (
     roots = {name: term for name, term in terms.items() if not term.number_parents}
     formulas = {name: term for name, term in terms.items() if term.number_parents and not term.draws()}
     found = defaultdict(list)
-    for comparison in *(term for own in terms.values() for term in own.comparisons()), *more:
+    for comparison in *(term for own in terms.values() for term in _comparisons(own)), *more:
         forms: list[Term] = [Applied(comparison.syntax, comparison.parts, OPERATORS["-"])]
         while len(forms) <= _DEPTH and formulas.keys() & forms[-1].number_parents:
             forms.append(forms[-1].with_values(formulas))
@@ -65,6 +69,22 @@ def gaps_by_number(operations: Mapping[str, Operation], more: Iterable[Term] = (
                     stand_ins = {n: roots.get(n) or Draw(gap.syntax, anything, UNIFORM) for n in others}
                     found[name].append(gap.with_values(stand_ins))
     return found
+
+
+def _comparisons(root: Term) -> Iterator[Term]:
+    """Those that are written, and those that mark out a narrow peak: a bell's levels, and a kink."""
+    yield from root.comparisons()
+    for term in root.applications():
+        if term.function is FUNCTIONS["exp"] and term.turning_parents and len(term.number_parents) == 1:
+            for level in _BELL_LEVELS:
+                yield Applied(term.syntax, (*term.parts, Constant(term.syntax, (), level)), OPERATORS["<"])
+        elif (
+            term.function.form == "extreme"
+            and term.turning_parents
+            and len(term.parts) == 2
+            and len(term.number_parents) == 1
+        ):
+            yield Applied(term.syntax, term.parts, OPERATORS["<"])
 
 
 def _is_threshold(gap: Term) -> bool:
@@ -108,19 +128,26 @@ class _Curves(NamedTuple):
 
     def turning_points(self, grid: Array, values: Array) -> Array:
         slopes = np.sign(np.diff(values))
-        rows, places = np.nonzero((np.abs(slopes[:, :-1]) > 0) & (slopes[:, 1:] != slopes[:, :-1]))
+        rows, places = _central((np.abs(slopes[:, :-1]) > 0) & (slopes[:, 1:] != slopes[:, :-1]))
         up = slopes[rows, places, None]
         return self.zoomed(
             rows, grid[places], grid[places + 2], lambda own: np.fmax(up * own, -np.inf).argmax(axis=1)
         )
 
     def sign_changes(self, grid: Array, values: Array) -> Array:
-        rows, places = np.nonzero(np.abs(np.diff(np.sign(values))) > 0)
+        rows, places = _central(np.abs(np.diff(np.sign(values))) > 0)
         # Each is closed in on from both sides, since an equality may hold for a stretch in between.
         start, end = grid[[*places, *places + 1]], grid[[*places + 1, *places]]
         return self.zoomed(
             np.tile(rows, 2), start, end, lambda own: (np.sign(own) == np.sign(own[:, :1])).cumprod(1).sum(1)
         )
+
+
+def _central(is_marked: Mask) -> tuple[Index, Index]:
+    """The rows and places of the marked stretches, up to a limit. Those near the middle are the likeliest."""
+    rows, places = np.nonzero(is_marked)
+    kept = np.argsort(np.abs(places - is_marked.shape[1] / 2))[:_MOST_STRETCHES]
+    return rows[kept], places[kept]
 
 
 def _crossings(gap: Term, grid: Array) -> Iterator[Array]:

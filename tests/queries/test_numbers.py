@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import jt_widgets as jt
+from tests.engine.test_memory import peak_of
 from tests.queries.random_equations import random_model
 
 approx = pytest.approx
@@ -200,6 +201,8 @@ def test_a_mean_that_rare_values_make(text, mean):
         ("(A - B)^2 < 1e-12", 2e-6 * stats.norm.pdf(0, scale=sqrt(2))),
         ("0 < A - B < 1e-6", 1e-6 * stats.norm.pdf(0, scale=sqrt(2))),
         ("(A - 1)^2 + B^2 < 1e-8", stats.ncx2.cdf(1e-8, 2, 1)),
+        ("Bernoulli(exp(-1e8 * (A - 1)^2))", 1e-4 * sqrt(np.pi) * stats.norm.pdf(1)),
+        ("Bernoulli(max(0, 1 - 1e4 * abs(A - 1)))", 1e-4 * stats.norm.pdf(1)),
     ],
 )
 def test_a_narrow_window_is_rare_and_not_impossible(window, right):
@@ -212,6 +215,25 @@ def test_a_narrow_window_may_span_several_equations(distance, spread):
     nodes = number("A", "Normal(0, 1)"), number("B", "Normal(0, 1)"), number("D", distance, "A B")
     found = query(*nodes, event("Near", "D < 1e-12", "D"))["Near"]["yes"]
     assert found == approx(2e-6 * stats.norm.pdf(1, scale=spread), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("draw", "window", "right"),
+    [
+        ("Normal(0, 30)", "mod(A, 1) < 0.1", 0.1),
+        ("Uniform(0, 1000)", "mod(A, 7) < 1e-6", 1.43e-7),
+        ("Uniform(0, 8760)", "mod(A, 24) < 8", 1 / 3),
+    ],
+)
+def test_a_wave_with_more_periods_than_cells(draw, window, right):
+    assert query(number("A", draw), event("In", window, "A"))["In"]["yes"] == approx(right, abs=0.001)
+
+
+def test_a_wave_with_many_phases_takes_little_memory():
+    phases = jt.Node("S", np.arange(200) / 29, table=np.full(200, 1 / 200))
+    nodes = phases, number("A", "Uniform(0, 1000)"), event("In", "mod(A + S, 7) < 2", "A S")
+    assert peak_of(lambda: query(*nodes)) < 2e8
+    assert query(*nodes)["In"]["yes"] == approx(2 / 7, abs=0.002)
 
 
 def test_a_narrow_window_as_a_finding_and_as_an_interval():
