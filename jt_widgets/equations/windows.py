@@ -22,6 +22,8 @@ from jt_widgets.support.arrays import Array, Index, Mask
 
 # A comparison is traced back through this many operations, for at most this many combinations of states.
 _DEPTH, _MOST_ROWS = 3, 256
+# A gap in more numbers is slow to search, and its bounds are mostly too loose to be of use.
+_MOST_NUMBERS = 4
 # Each zoom tries these shares of a stretch, and together they reach the precision of a float.
 _SHARES, _ZOOMS = np.linspace(0, 1, 129), 8
 _GRID_POINTS = 512
@@ -62,7 +64,8 @@ def gaps_by_number(operations: Mapping[str, Operation], more: Iterable[Term] = (
             forms.append(forms[-1].with_values(formulas))
         anything = Constant(comparison.syntax, (), -1e100), Constant(comparison.syntax, (), 1e100)
         # A piece of a cell spreads over all the values between its ends, so only a turn hides any.
-        for gap in forms if forms[-1].turning_parents else forms[:1]:
+        searched = forms if forms[-1].turning_parents else forms[:1]
+        for gap in (gap for gap in searched if len(gap.number_parents) <= _MOST_NUMBERS):
             for name in gap.number_parents:
                 others = [other for other in gap.number_parents if other != name]
                 if name in gap.turning_parents or not (others or gap.draws() or _is_threshold(gap)):
