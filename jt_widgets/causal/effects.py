@@ -13,7 +13,7 @@ from jt_widgets.causal.study import Study
 from jt_widgets.io.tables import DataTable, read_table
 from jt_widgets.io.tables.headers import variables_named
 from jt_widgets.learning import FitResult, Learnt
-from jt_widgets.learning.arcs import drawn_network, given_arcs, unstated_arcs
+from jt_widgets.learning.arcs import drawn_network, given_arcs, unmeasured_names, unstated_arcs
 from jt_widgets.model import BayesianNetwork, Continuous, Node
 from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.sketch import Sketch
@@ -84,7 +84,7 @@ def effect(
             node.replace(unstated_parents=[a for a, b in unstated if b == node.name])
             for node in sketch.nodes()
         )
-    unseen = [*one_or_more(hidden), *getattr(given, "latents", ())]
+    unseen = [*one_or_more(hidden), *unmeasured_names(given)]
     if data is None:
         found = identify(network, x, y, unseen)
         if found.refusal:

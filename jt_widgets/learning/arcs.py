@@ -33,6 +33,10 @@ def is_bare_graph(given: Any) -> bool:
 
 def given_arcs(given: Any, what: str) -> Sketch:
     """The arcs of a network, a graph, a sketch or a list."""
+    if is_bare_graph(given) and given.graph.get("lagged_arcs"):
+        raise ModelError(
+            "This graph is one step of a dynamic network, and lacks the arcs from earlier steps."
+        )
     given = drawn_network(given) if isinstance(given, Network) else given
     return as_sketch(list(given.edges) if isinstance(given, Network) or is_bare_graph(given) else given, what)
 
@@ -42,6 +46,14 @@ def unstated_arcs(given: Any) -> list[Arc]:
     if is_bare_graph(given):
         return [(str(a), str(b)) for a, b, is_unstated in given.edges(data="unstated") if is_unstated]
     return list(given.unstated_arcs) if isinstance(given, Network) else []
+
+
+def unmeasured_names(given: Any) -> list[str]:
+    """Those of a network, those of a graph that `to_networkx` has marked, or pgmpy's `latents`."""
+    if isinstance(given, Network):
+        return list(given.unmeasured)
+    marked = [name for name, mark in given.nodes(data="unmeasured") if mark] if is_bare_graph(given) else []
+    return list(map(str, [*marked, *getattr(given, "latents", ())]))
 
 
 def check_acyclic(arcs: Iterable[Arc]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from jt_widgets.io.interop import as_network
 from jt_widgets.io.tables import GAP, Cases, DataTable, read_cases, read_table
-from jt_widgets.learning.arcs import given_arcs, is_bare_graph, unstated_arcs
+from jt_widgets.learning.arcs import given_arcs, is_bare_graph, unmeasured_names, unstated_arcs
 from jt_widgets.learning.fitted_equations import fit_network
 from jt_widgets.learning.learner import Learner
 from jt_widgets.learning.options import LearningOptions
@@ -128,7 +128,7 @@ def fit(
     if groups is not None:
         raise ModelError("groups tells series apart, so it is only for a network with time. Leave it out.")
     if is_bare_graph(network) or isinstance(network, str | list | tuple | Set | Iterator):
-        if hidden or columns or getattr(network, "latents", None):
+        if hidden or columns or unmeasured_names(network):
             raise ModelError(
                 "Arcs alone take their variables from the columns. For a hidden variable, or a column of "
                 "another name, give a BayesianNetwork with its states."

@@ -11,7 +11,14 @@ import numpy as np
 
 from jt_widgets.io.tables import Cases, read_table
 from jt_widgets.io.tables.cell_states import OTHER
-from jt_widgets.learning.arcs import Arc, constraints_of, drawn_network, given_arcs, unstated_arcs
+from jt_widgets.learning.arcs import (
+    Arc,
+    constraints_of,
+    drawn_network,
+    given_arcs,
+    unmeasured_names,
+    unstated_arcs,
+)
 from jt_widgets.learning.learnt import Learnt
 from jt_widgets.learning.options import LearningOptions
 from jt_widgets.learning.parameters import FitSettings, fit_cases
@@ -161,6 +168,7 @@ class Learner:
             self._used(name, "is in the sketch")
         unstated = [*unstated_arcs(options.required), *options.unstated]
         self.unstated = set(self._arcs(unstated, "The unstated arcs"))
+        self._unmeasured = {self._used(name, "is unmeasured") for name in unmeasured_names(options.required)}
         self._forbidden = self._arcs(options.forbidden, "The forbidden arcs")
         self._search = self._checked_search()
 
@@ -211,7 +219,7 @@ class Learner:
                 list(dict.fromkeys(parent for parent, child in arcs if child == v.name)),
                 label=v.label,
                 note=v.note,
-                unmeasured=v.name in self._drawn.unmeasured,
+                unmeasured=v.name in self._unmeasured,
                 unstated_parents=[parent for parent, child in unstated if child == v.name],
             )
             for v in variables

@@ -215,7 +215,7 @@ class DirectedNetwork(Network):
         >>> jt.examples.asia().with_unmeasured(["smoke"]).unmeasured
         ('smoke',)
         """
-        wanted = {self[name].name for name in one_or_more(names)}
+        wanted = {self.variable_of(self[name].name) for name in one_or_more(names)}
         for name in wanted:
             self.require(name, "chance", "and only a chance node can be unmeasured.")
         changed = wanted.symmetric_difference(self.unmeasured)

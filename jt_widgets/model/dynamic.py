@@ -1,12 +1,13 @@
 """Dynamic Bayesian networks: one step of a process, whose tables every step shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, NoReturn, Self
 
 from jt_widgets.model.bayesian import BayesianNetwork
 from jt_widgets.model.code import Call
 from jt_widgets.model.directed import DirectedNetwork
+from jt_widgets.model.evidence import checked_evidence
 from jt_widgets.model.monitor_size import STRIP_HEIGHT
 from jt_widgets.model.network import Network, Positions
 from jt_widgets.model.node import Node
@@ -17,10 +18,10 @@ from jt_widgets.model.samples import Seed, generator
 from jt_widgets.model.simulated_series import SimulatedSeries, trial_states, with_shared_intervals
 from jt_widgets.model.sketch import as_nodes
 from jt_widgets.model.states import States
-from jt_widgets.model.template import earlier_roots, start_nodes, unrolled_nodes
+from jt_widgets.model.template import check_fits_name, earlier_roots, start_nodes, unrolled_nodes
 from jt_widgets.support.arguments import one_or_more, whole_number
 from jt_widgets.support.columns import Columns
-from jt_widgets.support.errors import ModelError, TooLargeError
+from jt_widgets.support.errors import EvidenceError, ModelError, TooLargeError
 from jt_widgets.support.labelled import Table
 from jt_widgets.support.messages import Titles, named, say, worded
 
@@ -241,11 +242,13 @@ class DynamicNetwork(DirectedNetwork):
         >>> jt.DynamicNetwork("Coin -> Toss").with_constant(["Coin"]).unroll(2).arcs
         (('Coin', 'Toss[0]'), ('Coin', 'Toss[1]'))
         """
-        return self._of(self.template, [self[name].name for name in one_or_more(names)])
+        return self._of(self.template, [variable_of(self[name].name) for name in one_or_more(names)])
 
     def redefined(self, node: Node) -> tuple[Self, list[str]]:
         if node.name not in self.template:
+            self._check_name(node.name)
             return self._rebuilt([*self.nodes, node], self.start, self.constant), []
+        check_fits_name(node.name, node.lag)
         network, remarks, name = self, list[str](), variable_of(node.name)
         if node.states != (old := self.states[name]):
             new, sources = continued(self, name, node.states, successors(name, old, node.states))
@@ -254,7 +257,9 @@ class DynamicNetwork(DirectedNetwork):
         return self._of(network._with_roots(node.parents).redefined(node)[0]), remarks
 
     def without_node(self, *names: object) -> Self:
-        return self._of(self.template.without_node(*(form for name in names for form in self._forms(name))))
+        gone = {form for name in names for form in self._forms(name)}
+        children = [node for node in self.nodes if node.name not in gone]
+        return self._of(self._falling_back(children, gone).without_node(*gone))
 
     def with_edge(self, a: object, b: object) -> Self:
         """Make `a`, which may be `Previous`, the last parent of `b`. Its table so far then serves the start.
@@ -264,6 +269,7 @@ class DynamicNetwork(DirectedNetwork):
         """
         template, child = self._with_roots([str(a)]), self[b]
         lag = variable_and_lag(parent := template[a].name)[1]
+        check_fits_name(child.name, max(lag, child.lag))
         if lag > child.lag and child.name in self:
             template = template.with_node(child.renamed({child.name: at_step(child.name, child.lag)}))
         for name in self._children_like(child.name):
@@ -272,17 +278,24 @@ class DynamicNetwork(DirectedNetwork):
         return self._of(template)
 
     def without_edge(self, a: object, b: object) -> Self:
-        """Remove an arc. A node that then no longer looks back takes its table from `start`."""
-        template, parent, child = self.template, self[a].name, self[b]
-        rest = child.replace(parents=[own for own in child.parents if own != parent], table=None)
-        first = template[own] if (own := at_step(child.name, rest.lag)) in template else None
-        if parent in child.parents and first and set(first.parents) == set(rest.parents):
-            earlier = first.renamed({first.name: child.name}).replace(**rest.causal_marks)
-            return self._of(template.with_node(earlier.replace(label=child.label, note=child.note)))
-        for name in self._children_like(child.name):
-            if name == child.name or parent in template[name].parents:
+        """Remove an arc. A node that then no longer looks back takes its table from `start`, if filled in."""
+        parent, child = (end.name for end in self._arc(a, b))
+        template = self._falling_back([self[child]], {parent})
+        for name in self._children_like(child):
+            if parent in template[name].parents:
                 template = template.without_edge(parent, name)
         return self._of(template)
+
+    def _falling_back(self, children: Iterable[Node], gone: Set[str]) -> BayesianNetwork:
+        """The template, where a child takes the table of `start` that has the parents which it will keep."""
+        nodes = []
+        for child in children:
+            rest = child.replace(parents=[own for own in child.parents if own not in gone], table=None)
+            first = self[own] if (own := at_step(child.name, rest.lag)) in self.template else None
+            if first and first.is_filled and set(first.parents) - gone == set(rest.parents):
+                earlier = first.renamed({first.name: child.name}).replace(**rest.causal_marks)
+                nodes.append(earlier.replace(label=child.label, note=child.note))
+        return self.template._replacing(*nodes)
 
     def _children_like(self, name: str) -> list[str]:
         """A node, and if it is of the step its nodes of `start`."""
@@ -297,6 +310,12 @@ class DynamicNetwork(DirectedNetwork):
 
     def do(self, interventions: Mapping[Any, object]) -> Self:
         """Force variables into states at every step."""
+        for name in checked_evidence(self.template, interventions):
+            if name not in self:
+                raise EvidenceError(
+                    say("An intervention holds at every step, so it cannot be on {}.", named(name))
+                    + worded(python=" For one step, use model.unroll(steps).do.", widget="")
+                )
         return self._of(self.template.do(interventions)) if interventions else self
 
     def _with_nodes(self, nodes: Iterable[Node], cleared: Iterable[str] = ()) -> Self:
@@ -314,6 +333,12 @@ class DynamicNetwork(DirectedNetwork):
         for form in self._forms(name):
             template = template._restated(form, states, sources)
         return self._of(template)
+
+    def to_networkx(self) -> Any:
+        """The graph of one step, with the arcs from earlier steps in `graph["lagged_arcs"]`."""
+        graph = super().to_networkx()
+        graph.graph["lagged_arcs"] = self.lagged_arcs
+        return graph
 
     def has_numbers_of(self, other: Network) -> bool:
         return isinstance(other, type(self)) and self.template.has_numbers_of(other.template)

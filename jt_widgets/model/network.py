@@ -112,7 +112,7 @@ class Network(Immutable, Displayable, ABC):
                 x = y = float("nan")
             if not (isfinite(x) and isfinite(y)):
                 raise ModelError(f"The position of {name!r} is {position!r}: give two finite numbers.")
-            checked[self[name].name] = (x, y)
+            checked[self.variable_of(self[name].name)] = (x, y)
         return FrozenDict(checked)
 
     @cached_property
@@ -398,8 +398,8 @@ class Network(Immutable, Displayable, ABC):
     def to_networkx(self) -> Any:
         """The model as a networkx graph, whose nodes carry `states`, `label`, `note` and any `position`.
 
-        In a `DiGraph` they also carry `role`, `parents` and, but for a decision, `table`, and the
-        `unstated_arcs` have `unstated=True`. A Markov network gives a `Graph`, with its factors in
+        In a `DiGraph` they also carry `role`, `parents`, `unmeasured` and, but for a decision, `table`, and
+        the `unstated_arcs` have `unstated=True`. A Markov network gives a `Graph`, with its factors in
         `graph["factors"]`.
 
         >>> jt.examples.asia().to_networkx().nodes["tub"]["parents"]
@@ -412,7 +412,9 @@ class Network(Immutable, Displayable, ABC):
             graph.add_node(name, states=variable.states, label=variable.label, note=variable.note)
         for node in self.nodes:
             table = {"table": node.table} if node.rule.entry else {}
-            graph.add_node(node.name, role=node.role, parents=node.parents, **table)
+            graph.add_node(
+                node.name, role=node.role, parents=node.parents, unmeasured=node.unmeasured, **table
+            )
         graph.add_nodes_from((name, {"position": position}) for name, position in self.positions.items())
         graph.add_edges_from(self.edges)
         graph.add_edges_from(set(self.edges).intersection(self.unstated_arcs), unstated=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from jt_widgets.model.node import Node
-from jt_widgets.model.previous import Previous, at_step, variable_and_lag
+from jt_widgets.model.previous import Previous, at_step, variable_and_lag, variable_and_step
 from jt_widgets.support.errors import ModelError
 from jt_widgets.support.messages import named, say
 from jt_widgets.support.names import suggestion
@@ -38,6 +38,17 @@ def start_nodes(model: "DynamicNetwork", given: Sequence[Any]) -> list[Node]:
         in_step = [parent for parent in node.parents if parent in model]
         found.setdefault(name := at_step(node.name, 0), Node(name, node.states, in_step))
     return list(found.values())
+
+
+def check_fits_name(name: str, lag: int) -> None:
+    """Refuse a table that looks back `lag` steps, if no step would use it under this name in the template."""
+    variable, earlier = variable_and_lag(name)
+    if earlier:
+        raise ModelError(say("{} has no table or parents of its own: edit {}.", named(name), named(variable)))
+    first = variable_and_step(name)[1]
+    if first is not None and lag != first:
+        cause = "{} serves from step {}, so it must look back that many steps, not {}."
+        raise ModelError(say(cause, named(name), first, lag))
 
 
 def earlier_roots(model: "DynamicNetwork", nodes: Iterable[Node]) -> list[Node]:

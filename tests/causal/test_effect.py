@@ -222,6 +222,27 @@ def test_arcs_stay_unstated_in_a_networkx_graph():
     assert jt.effect(stated, SURGERY, CURED, PATIENTS).estimate == 0
 
 
+def test_a_variable_stays_unmeasured_in_a_networkx_graph():
+    u, x, m, y, unrelated = np.random.default_rng(0).random((5, 20_000))
+    u = u < 0.5
+    x = x < 0.2 + 0.6 * u
+    m = m < 0.1 + 0.8 * x
+    table = pd.DataFrame({"U": unrelated < 0.5, "X": x, "M": m, "Y": y < 0.1 + 0.2 * m + 0.6 * u}).astype(int)
+    graph = jt.BayesianNetwork(FRONT_DOOR).with_unmeasured(["U"]).to_networkx()
+    found = jt.effect(graph, ACTION, RESULT, table)
+    assert (found.mediators, found.estimate) == (("M",), pytest.approx(0.8 * 0.2, abs=0.02))
+    assert jt.learn(table, required=graph).network.unmeasured == ("U",)
+    with pytest.raises(jt.ModelError, match="For a hidden variable"):
+        jt.fit(graph, table)
+
+
+def test_the_graph_of_one_step_is_not_taken_for_a_whole_model():
+    graph = jt.DynamicNetwork("X[t-1] -> X -> Y; X[t-1] -> Y").to_networkx()
+    assert graph.graph["lagged_arcs"] == (("X", "X", 1), ("X", "Y", 1))
+    with pytest.raises(jt.ModelError, match="lacks the arcs from earlier steps"):
+        jt.effect(graph, ACTION, RESULT, {"X": [0, 1] * 10, "Y": [0, 1] * 10})
+
+
 def test_it_says_when_some_cases_never_get_a_treatment():
     table = PATIENTS[(PATIENTS.Size == "large") | (PATIENTS.Surgery == "keyhole")]
     words = "44.0% of the whole never or almost never have Surgery = open"

@@ -107,3 +107,41 @@ def test_a_parent_at_an_earlier_step_can_be_moved():
 def test_what_has_no_meaning_is_refused(make, message):
     with pytest.raises(jt.ModelError, match=message):
         make()
+
+
+def test_a_child_takes_its_start_when_the_variable_that_it_looks_back_to_goes():
+    tables = {"Rain": MOVES, "Wet": CARRIES, "Rain[0]": [0.5, 0.5], "Wet[0]": [0.15, 0.85]}
+    model = jt.DynamicNetwork("Rain[t-1] -> Rain; Rain[t-1] -> Wet", tables=tables)
+    rest = model.without_node("Rain")
+    assert (rest["Wet"].table.tolist(), rest.unfilled) == ([0.15, 0.85], ())
+    assert rest == model.without_edge("Rain[t-1]", "Wet").without_node("Rain")
+
+
+def test_a_start_without_numbers_never_replaces_a_table():
+    model = jt.DynamicNetwork("Wet[t-1] -> Wet; Rain -> Wet", tables={"Wet": [CARRIES, CARRIES]})
+    assert model.unfilled == ("Rain", "Wet[0]")
+    assert model.without_edge("Wet[t-1]", "Wet")["Wet"].table.tolist() == CARRIES
+
+
+@pytest.mark.parametrize(
+    ("edit", "arguments", "words"),
+    [
+        ("with_edge", ["Umbrella[t-1]", "Rain[0]"], "serves from step 0"),
+        ("with_node", [jt.Node("Rain[0]", YES_NO, ["Rain[t-1]"], MOVES)], "serves from step 0"),
+        ("with_edge", ["Umbrella", "Rain[t-1]"], "no table or parents of its own"),
+        ("with_table", ["Rain[t-1]", [0.1, 0.9]], "no table or parents of its own"),
+        ("with_node", [jt.Node("Wind[t-1]", YES_NO)], "a variable at some step"),
+        ("do", [{"Rain[t-1]": "yes"}], "holds at every step"),
+        ("do", [{"Rain[0]": "yes"}], "holds at every step"),
+    ],
+)
+def test_an_edit_that_the_steps_cannot_follow_is_refused(edit, arguments, words):
+    with pytest.raises(jt.Error, match=words):
+        getattr(umbrella(), edit)(*arguments)
+
+
+def test_what_holds_for_a_whole_variable_takes_its_name_at_any_step():
+    assert umbrella().with_unmeasured(["Rain[0]"]).unmeasured == ("Rain",)
+    assert umbrella().with_positions({"Rain[t-1]": (1, 2)}).positions == {"Rain": (1, 2)}
+    with pytest.raises(jt.ModelError, match="never changes"):
+        umbrella().with_constant(["Rain[0]"])
