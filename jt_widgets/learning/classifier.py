@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from jt_widgets.io.interop.optional_libraries import MissingLibraryError
 from jt_widgets.io.tables import Cases, DataTable, read_table
-from jt_widgets.io.tables.cell_states import meaning
+from jt_widgets.io.tables.categories import meaning
 from jt_widgets.learning.arcs import drawn_network
 from jt_widgets.learning.learner import Learner
 from jt_widgets.learning.options import LearningOptions

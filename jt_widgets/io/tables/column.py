@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jt_widgets.io.tables import identifiers
-from jt_widgets.io.tables.cell_states import GAP, LEADING_ZERO, in_order, meaning, spellings, state_number
+from jt_widgets.io.tables.categories import LEADING_ZERO, in_order, meaning, spellings
+from jt_widgets.io.tables.cell_states import GAP, state_number
 from jt_widgets.io.tables.column_numbers import CellNumbers
 from jt_widgets.io.tables.identifiers import FEW_VALUES
 from jt_widgets.io.tables.raw import LEAST_LONG_CODE, Place, RawColumn, cells_at, texts_matching
