@@ -166,15 +166,19 @@ class _Sums:
                 "Give the parents that it reads a few single numbers as states, or scale the sum instead."
             )
         self._tables = np.array([_quantiles(summand, *key) for key in keys]).reshape(-1, len(self._grid))
+        # The tables blur the steps between whole numbers, and rounding restores them.
+        self._is_whole = not form and all(_sum(summand, 1, *key[1:]).is_whole for key in keys)
 
     def value(self, log_odds: Array) -> Array:
         place = np.interp(log_odds, self._grid, np.arange(len(self._grid)))
         first = np.fmin(place, len(self._grid) - 2).astype(int)
         low, high = self._at(first), self._at(first + 1)
-        return np.asarray(self._shift + self._scale * (low + (place - first) * (high - low)))
+        found = self._shift + self._scale * (low + (place - first) * (high - low))
+        return np.asarray(np.round(found) if self._is_whole else found)
 
     def log_odds(self, value: Array) -> Array:
         """The log-odds that the sum is at most this value."""
+        value = np.floor(value) + 0.5 if self._is_whole else value
         is_spread, room = self._scale > 0, value - self._shift
         value = np.select([is_spread, room >= 0], [room / self._scale, np.inf], -np.inf)
         first, step = np.zeros((), int), len(self._grid) // 2

@@ -21,6 +21,8 @@ _MOST_COMBINATIONS = 2**22
 _FINE_STEPS = 2**16
 # A single value with more probability than this is not merged with its neighbours.
 _LEAST_ATOM = 1e-3
+# Nor are far rarer ones while they are few, as in the tail of a sum of whole numbers.
+_LEAST_RARE_ATOM, _MOST_RARE_ATOMS = 1e-12, 500
 # What is no number with a smaller probability is left out.
 _TOLERATED = 1e-9
 # Beyond these log-odds, the points are too far apart to be spread evenly.
@@ -45,6 +47,11 @@ class PointMasses(NamedTuple):
     values: Array
     masses: Array
     atoms: Array
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is all on whole numbers, but for the far tails."""
+        return bool(self.atoms[self.values % 1 == 0].sum() > 1 - _TOLERATED)
 
     def quantiles(self, log_odds: Array) -> Array:
         """The values at some rising log-odds.
@@ -141,7 +148,9 @@ def _merged(values: Array, masses: Array, atoms: Array) -> PointMasses:
     starts = np.flatnonzero(np.diff(values[order], prepend=-np.inf))
     values = values[order[starts]]
     masses, atoms = (np.add.reduceat(own[order], starts) for own in (masses, atoms))
-    kept = np.flatnonzero(atoms > _LEAST_ATOM)
+    kept = np.flatnonzero(atoms > _LEAST_RARE_ATOM)
+    if len(kept) > _MOST_RARE_ATOMS:
+        kept = np.flatnonzero(atoms > _LEAST_ATOM)
     # Each tail is summed from its own end.
     below, above = (np.searchsorted(own.cumsum() - own / 2, _BIN_SHARES) for own in (masses, masses[::-1]))
     # The two sides of a gap within the bulk stay apart.

@@ -199,6 +199,16 @@ def test_a_sum_of_steps_in_several_draws(draw, mean):
     assert belief(Y=f"Compound(20, {draw})").mean == pytest.approx(20 * mean, rel=0.002, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("loss", "masses"),
+    [("Poisson(2) + Poisson(1)", stats.poisson.pmf(np.arange(50), 3)), ("2 * Bernoulli(0.1)", [0.9, 0, 0.1])],
+)
+def test_a_sum_of_whole_numbers_keeps_its_tail(loss, masses):
+    tails = 1 - np.fft.irfft(np.exp(4 * (np.fft.rfft(masses, 256) - 1))).cumsum()
+    total, values = belief(Y=f"Compound(Poisson(4), {loss})"), np.flatnonzero(tails > 1e-6)
+    assert [total.above(value) for value in values] == pytest.approx(tails[values], rel=0.02)
+
+
 def test_a_sums_atoms_and_tails():
     assert belief(Y="Compound(1, min(Exponential(1), 2))").above(1.999) == pytest.approx(np.exp(-2), rel=0.01)
     tree = jt.JunctionTree(network(N="Poisson(2)", Y="Compound(N, max(Normal(0, 1), 0))"))
