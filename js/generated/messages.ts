@@ -55,7 +55,7 @@ export type PaneMessages = {
     choose_outcome: { arguments: Fields<{ table: string | number; layout: string; row: number; column: number }>; reply: null };
     clear_findings: { arguments: Record<string, never>; reply: null };
     close_lesson: { arguments: Record<string, never>; reply: null };
-    compare_orders: { arguments: Record<string, never>; reply: Rivals };
+    compare_orders: { arguments: Record<string, never>; reply: ([string, OrderCost, string | string[]])[] };
     compare_scenario: { arguments: Fields<{ title: string }>; reply: Description };
     complement: { arguments: Fields<{ table: string | number; layout: string; block: [number, number, number, number] }>; reply: null };
     copy_table: { arguments: Fields<{ table: string | number }>; reply: string };
@@ -80,7 +80,7 @@ export type PaneMessages = {
     export_report: { arguments: Fields<{ name: string; answer: [string, string] | null; counts: boolean }>; reply: string };
     export_svg: { arguments: Fields<{ pane: "network" | "moral" | "triangulated" | "cliques" }>; reply: string };
     fill_cells: { arguments: Fields<{ table: string | number; layout: string; block: [number, number, number, number]; text: string }>; reply: null };
-    fit_upload: { arguments: Fields<{ file_name: string; base64: string; reading: [string, boolean, "Windows-1250" | "Windows-1251" | "Windows-1253" | "Windows-1254" | "Windows-1255" | "Windows-1256" | "Windows-1257" | "Macintosh" | "CP850" | "CP932" | "GB18030" | "Big5" | "CP949" | null]; method: "counts" | "smoothing" | "updating"; amount: string; weights: string | null; hidden: string[]; columns: [string, string][] }>; reply: string | null };
+    fit_upload: { arguments: Fields<{ number: number; method: "counts" | "smoothing" | "updating"; amount: string; weights: string | null; hidden: string[]; columns: [string, string][] }>; reply: string | null };
     forget_table: { arguments: Fields<{ number: number }>; reply: null };
     intervene: { arguments: Fields<{ name: string; state: string }>; reply: null };
     keep_numbers: { arguments: Fields<{ table: string | number; layout: string }>; reply: null };
@@ -92,7 +92,7 @@ export type PaneMessages = {
     list_renamings: { arguments: Fields<{ extension: string }>; reply: [string, string][] };
     list_writable_formats: { arguments: Record<string, never>; reply: [string, string][] };
     load_scenario: { arguments: Fields<{ title: string }>; reply: null };
-    load_table: { arguments: Fields<{ purpose: "learning" | "validation" | "series"; file_name: string; base64: string; sheet: string | null; reading: [string, boolean, "Windows-1250" | "Windows-1251" | "Windows-1253" | "Windows-1254" | "Windows-1255" | "Windows-1256" | "Windows-1257" | "Macintosh" | "CP850" | "CP932" | "GB18030" | "Big5" | "CP949" | null] }>; reply: LoadedTable };
+    load_table: { arguments: Fields<{ purpose: "learning" | "fitting" | "validation" | "series"; file_name: string; base64: string; sheet: string | null; reading: [string, boolean, "Windows-1250" | "Windows-1251" | "Windows-1253" | "Windows-1254" | "Windows-1255" | "Windows-1256" | "Windows-1257" | "Macintosh" | "CP850" | "CP932" | "GB18030" | "Big5" | "CP949" | null] }>; reply: LoadedTable | string[] };
     locate_entry: { arguments: Fields<{ name: string; index: number[] }>; reply: [number, number] };
     move: { arguments: Fields<{ moves: [string, number, number][] }>; reply: null };
     move_parent: { arguments: Fields<{ name: string; parent: string; by: number }>; reply: null };
@@ -137,8 +137,7 @@ export type PaneMessages = {
     set_lag: { arguments: Fields<{ source: string; target: string; lag: number }>; reply: null };
     set_noisy: { arguments: Fields<{ name: string; ranking: string[]; off: [string, string][] }>; reply: null };
     set_order: { arguments: Fields<{ order: string | string[] | null }>; reply: null };
-    set_rank_spread: { arguments: Fields<{ name: string; text: string }>; reply: null };
-    set_rank_weight: { arguments: Fields<{ name: string; parent: string; text: string }>; reply: null };
+    set_rank_number: { arguments: Fields<{ name: string; parent: string | null; text: string }>; reply: null };
     set_ranked: { arguments: Fields<{ name: string; order: [string, string[]][] }>; reply: null };
     set_role: { arguments: Fields<{ name: string; role: "chance" | "decision" | "utility" }>; reply: null };
     set_root: { arguments: Fields<{ variables: string[] }>; reply: null };
@@ -155,7 +154,6 @@ export type PaneMessages = {
     state_arcs: { arguments: Fields<{ arcs: [string, string][] }>; reply: null };
     stop_weighing: { arguments: Record<string, never>; reply: null };
     survey_columns: { arguments: Fields<{ number: number; choices: ([string, "categories" | "numbers" | "measurement" | "quantiles" | "edges" | "drawn" | "counts" | "survey" | "unused", string])[]; target: string | null; keeps_drawn: boolean }>; reply: ColumnSurvey };
-    survey_upload: { arguments: Fields<{ file_name: string; base64: string; reading: [string, boolean, "Windows-1250" | "Windows-1251" | "Windows-1253" | "Windows-1254" | "Windows-1255" | "Windows-1256" | "Windows-1257" | "Macintosh" | "CP850" | "CP932" | "GB18030" | "Big5" | "CP949" | null] }>; reply: Survey };
     toggle: { arguments: Fields<{ clicks: [string, string][] }>; reply: null };
     toggle_eliminated: { arguments: Fields<{ name: string }>; reply: null };
     toggle_ruled_out: { arguments: Fields<{ name: string; state: string }>; reply: null };
@@ -179,9 +177,7 @@ export type LessonMessages = {
     height: number | null;
   };
   requests: {
-    check_edges: { arguments: Fields<{ key: string; pairs: [string, string][] }>; reply: Marking };
-    check_numbers: { arguments: Fields<{ key: string; texts: string[] }>; reply: Marking };
-    check_variables: { arguments: Fields<{ key: string; names: string[] }>; reply: Marking };
+    check_answers: { arguments: Fields<{ key: string; answers: string[] }>; reply: Marking };
     choose: { arguments: Fields<{ name: "order" | "root" | "target"; value: number | string | string[] | null }>; reply: null };
     choose_algorithm: { arguments: Fields<{ name: string }>; reply: null };
     explain: { arguments: Fields<{ key: string; cell: number }>; reply: CellWorking };
@@ -189,7 +185,6 @@ export type LessonMessages = {
     export_page: { arguments: Record<string, never>; reply: string };
     export_step: { arguments: Record<string, never>; reply: string };
     go: { arguments: Fields<{ index: number }>; reply: null };
-    go_to_box: { arguments: Fields<{ id: string }>; reply: null };
     keep_attempt: { arguments: Fields<{ key: string; answers: string[]; marks: string[]; text: string }>; reply: null };
     read_cytoscape: { arguments: Record<string, never>; reply: string };
     read_rows: { arguments: Fields<{ key: string; table: number; start: number }>; reply: Row[] };
@@ -234,6 +229,8 @@ export interface Box {
   isMarked?: boolean;
   isConstant?: boolean;
   tables?: StepTable[];
+  look?: string;
+  badge?: string;
 }
 
 /** What the panel draws on the monitors. Each shade or fade also has a tag, so none rests on colour. `states` are starred. `beside` is the title and the flat marginals of other beliefs, drawn as thin bars. The links between the pairs in `arcs`, in either order, are lit, and the others are then faint. */
@@ -287,12 +284,6 @@ export interface ColumnSurvey {
   problem: string;
 }
 
-/** What conditioning would take, or why it is out of reach. */
-export interface Conditioning {
-  text: string;
-  isPossible: boolean;
-}
-
 /** All that is shown of a result: its parts from top to bottom, and its marks on the network. */
 export interface Description {
   parts: (Paragraph | Legend | ResultTable | LineChart)[];
@@ -320,20 +311,11 @@ export interface DraftSummary {
   isElsewhere: boolean;
 }
 
-/** A step's picture. `looks` has an entry for each link; `boxLooks` and `badges` go by box id. */
+/** A step's picture. Those with the same `layout` have their boxes in the same places. */
 export interface Drawn {
   title: string;
   layout: number;
   scene: Scene;
-  looks: string[];
-  boxLooks: Record<string, string>;
-  badges: Record<string, string>;
-  tags: Tag[];
-}
-
-/** The right answer to an exercise that asks for edges. */
-export interface EdgeAnswer {
-  edges: [string, string][];
 }
 
 /** What eliminating one variable would do: the fill-ins that it adds, and its clique. */
@@ -407,14 +389,13 @@ export interface LessonData {
   links: Link[];
 }
 
-/** One step, worked out and as an exercise. `tables` numbers the inputs and then the output. `about` is the id of the box that leads here. */
+/** One step, worked out and as an exercise. `tables` numbers the inputs and then the output. */
 export interface LessonStep {
   worked: LessonView;
   asked: LessonView | null;
-  answer: NumberAnswer | EdgeAnswer | string[] | null;
+  answer: number[] | [string, string][] | string[] | null;
   tables: number[];
   cells: LessonCell[];
-  about: string | null;
 }
 
 /** A whole table: the states of each variable, and each cell's number, row by row. */
@@ -445,14 +426,16 @@ export interface Link {
   kind: "arc" | "lagged" | "information" | "cut" | "edge" | "marriage" | "fill-in" | "tree";
   route: [number, number][];
   lag?: number;
+  look?: string;
+  tag?: Tag;
 }
 
-/** Either the `sheets` to choose from, or the table's `number` and the variables that have a column. */
+/** A table's `number`, the variables that have a column, and what a fit needs decided if it is for one. */
 export interface LoadedTable {
-  sheets: string[];
   number: number;
   matched: string[];
   isEncodingAssumed: boolean;
+  survey: Survey | null;
 }
 
 /** The verdict on an answer, with a mark for each of its parts. */
@@ -485,12 +468,6 @@ export interface NetworkPicture {
   unidentified: [string, string][];
 }
 
-/** The right answer to an exercise that asks for numbers. */
-export interface NumberAnswer {
-  numbers: number[];
-  isSigned: boolean;
-}
-
 /** The least and greatest number of each state. None is an open end. */
 export interface NumberLine {
   ranges: ([number | null, number | null])[];
@@ -506,7 +483,8 @@ export interface Offer {
   worstClique: string[];
   worstCells: string;
   methods: [string, string][];
-  conditioning: Conditioning;
+  conditioning: string;
+  canCondition: boolean;
 }
 
 /** The cost of an elimination order: its width, its fill-ins and its tree's cells. */
@@ -516,7 +494,7 @@ export interface OrderCost {
   cells: string;
 }
 
-/** What stays the same through a lesson. `subjects` are the ids of the boxes that some step is about. */
+/** What stays the same through a lesson. `about` has the id of each step's box, if it has one. */
 export interface Outline {
   algorithm: string;
   algorithms: [string, string][];
@@ -524,7 +502,7 @@ export interface Outline {
   findings: string[];
   phases: Phase[];
   length: number;
-  subjects: string[];
+  about: (string | null)[];
   hasExercises: boolean;
   isExercise: boolean;
 }
@@ -683,15 +661,6 @@ export interface ResultTable {
   note: string;
 }
 
-/** The costs of other orders. `order` is the narrowest found, and no width is below `lowerBound`. */
-export interface Rivals {
-  heuristics: [string, OrderCost][];
-  narrowest: OrderCost;
-  order: string[];
-  lowerBound: number;
-  isProven: boolean;
-}
-
 /** One row of a lesson's table: the cell's index, its states and its value. */
 export interface Row {
   cell: number;
@@ -705,18 +674,13 @@ export interface Scene {
   links: Link[];
 }
 
-/** A variable along the rows of the table editor, with the labels of its states. */
-export interface SheetAxis {
-  name: string;
-  labels: string[];
-}
-
 /** A table for the browser. `values` is base64 of float64 rows; `unfinished` has invalid rows' sums. An equation's `values` are empty if they take long, until `work_out_table` is asked. */
 export interface SheetData {
   kind: string;
   subject: string;
   layout: string;
-  axes: SheetAxis[];
+  axes: string[];
+  labels: string[][];
   columns: string[];
   values: string;
   unfinished: [number, number][];
@@ -919,7 +883,6 @@ export interface Survey {
   unused: string[];
   likeCounts: string[];
   notes: string[];
-  isEncodingAssumed: boolean;
 }
 
 /** One column in the dialog. `role` is None until it is chosen; `kind` is its role when switched on. */
@@ -945,14 +908,12 @@ export interface Table {
   rows: Row[];
 }
 
-/** A label on the scene's link of that number. With an `angle`, in degrees, it has an arrow. */
+/** A label halfway along a link. With an `angle`, in degrees, it has an arrow. */
 export interface Tag {
-  link: number;
   x: number;
   y: number;
   text: string;
   angle: number | null;
-  isLit: boolean;
 }
 
 /** A variable's states as the fields of a form. Words come as the labels to start from. */
