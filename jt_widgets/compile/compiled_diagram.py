@@ -44,15 +44,12 @@ class StrongPlan:
         self.cells = total_size(graph, self.tree.steps)
         self.engine = SumMax(problem, model.utilities, [numbers[name] for name in knowledge], self.tree.steps)
         self.memory = self.engine.memory
-        # From the diagram's numbers to its own, for the variables that were not cut down to one state.
-        in_diagram = model.network.numbers
-        self._free_numbers = {in_diagram[n]: v for v, n in enumerate(model.names) if v not in model.observed}
         self._policy_axes: dict[tuple[str, ...], PolicyAxes] = {}
 
     def run(self, weights: Weights) -> InwardPass:
         """The inward pass, for findings that are numbered as in the whole diagram."""
-        free = self._free_numbers
-        return self.engine.run({free[number]: weight for number, weight in weights.items() if number in free})
+        own = self.model.renumbered(weights)
+        return self.engine.run({v: weight for v, weight in own.items() if v not in self.model.observed})
 
     def policy_axes(self, decision: str, observations: tuple[str, ...]) -> PolicyAxes:
         """Where a policy over some observations lies in the tree."""

@@ -90,10 +90,8 @@ class OptimalStrategy:
         """From an outward pass over the same tree, unless that was cut down or a belief might underflow."""
         if self._plan is self._compiled.whole and REPORTS_UNDERFLOW:
             with suppress(FloatingPointError):
-                layout, flat = (
-                    self._compiled.layout,
-                    self._plan.engine.marginals(self._solved, self._policies),
-                )
+                layout = self._compiled.layout
+                flat = self._plan.engine.marginals(self._solved, self._policies)
                 return StrategyPosterior(layout, self.evidence, flat[: layout.offsets[-1]], self)
         return self._tree(self.network).query(self.evidence)
 
